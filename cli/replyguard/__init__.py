@@ -1,0 +1,1 @@
+"""The replyguard command, and the assembly of the parts into one product."""

@@ -1,0 +1,3 @@
+from replyguard.main import main
+
+main(prog_name="replyguard")

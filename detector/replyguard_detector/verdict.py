@@ -1,0 +1,62 @@
+"""What goes into the detector and what comes out."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+
+class Topic(StrEnum):
+    POLITICS = "politics"
+    RELIGION = "religion"
+    OTHER = "other"
+
+
+class Kind(StrEnum):
+    INSULT = "insult"
+    IDENTITY_ATTACK = "identity_attack"
+    SEXUAL = "sexual"
+    THREAT = "threat"
+
+
+class Sensitivity(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
+DEFAULT_SENSITIVITY = Sensitivity.MEDIUM
+
+# Every model is calibrated to these, so a stored score can be judged again without the model.
+THRESHOLDS = {Sensitivity.LOW: 0.7, Sensitivity.MEDIUM: 0.5, Sensitivity.HIGH: 0.35}
+
+
+@dataclass(slots=True)
+class Comment:
+    text: str
+    id: str | None = None
+    parent_id: str | None = None
+    author: str | None = None
+    video_title: str | None = None
+
+
+@dataclass(slots=True)
+class Verdict:
+    id: str | None
+    score: float | None
+    own_score: float | None
+    abusive: bool | None
+    review: bool
+    topic: Topic
+    kinds: list[Kind]
+    spans: list[tuple[int, int]]
+    unchecked: str | None
+
+    def as_dict(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in self.__slots__}
+
+
+def judge(own_score: float, score: float, sensitivity: Sensitivity) -> tuple[bool, bool]:
+    """Return (abusive, review). The thread can ask for a review, but only own words condemn."""
+    threshold = THRESHOLDS[sensitivity]
+    abusive = own_score >= threshold
+    return abusive, abusive or score >= threshold

@@ -1,0 +1,1 @@
+"""Settings, storage, scanning, moderation and the JSON API."""

@@ -1,0 +1,32 @@
+"""The Flask app factory."""
+
+from flask import Flask
+from sqlalchemy.exc import ArgumentError
+
+import replyguard_server.tables  # noqa: F401
+from replyguard_detector.errors import ReplyguardError
+from replyguard_server.database import db
+from replyguard_server.migrations import migrate
+from replyguard_server.settings import Settings
+
+
+def create_app(settings: Settings) -> Flask:
+    """An app with settings and an up-to-date database, and no routes yet."""
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    app = Flask("replyguard", static_folder=None)
+    app.config.update(
+        SETTINGS=settings,
+        SECRET_KEY=settings.key,
+        SQLALCHEMY_DATABASE_URI=settings.database,
+        # Parameters hold comment text and tokens, which must stay out of error logs.
+        SQLALCHEMY_ENGINE_OPTIONS={"hide_parameters": True, "pool_pre_ping": not settings.uses_sqlite},
+    )
+    try:
+        db.init_app(app)
+    except (ArgumentError, ValueError):
+        raise ReplyguardError(
+            "REPLYGUARD_DATABASE_URL is not valid. Write it as postgresql://USER:PASSWORD@HOST/NAME."
+        ) from None
+    with app.app_context():
+        migrate()
+    return app
