@@ -1,0 +1,25 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv/", ".tools/", "dist/"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: {
+      eqeqeq: "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-eval": "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Comments must stay text: use createElement and textContent.",
+        })),
+      ],
+    },
+  },
+  { files: ["extension/**"], languageOptions: { globals: globals.webextensions } },
+  { files: ["dashboard/**"], languageOptions: { globals: { Plotly: "readonly" } } },
+];
