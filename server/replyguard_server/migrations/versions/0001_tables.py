@@ -33,6 +33,104 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_vault_entries")),
     )
     op.create_table(
+        "alert_settings",
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("ciphertext", sa.Text(), nullable=False),
+        sa.Column("kinds", sa.JSON(), nullable=False),
+        sa.Column("quote_text", sa.Boolean(), nullable=False),
+        sa.Column("last_sent_at", sa.DateTime(), nullable=True),
+        sa.Column("retry_at", sa.DateTime(), nullable=True),
+        sa.Column("digested_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_alert_settings_channel_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("channel_id", name=op.f("pk_alert_settings")),
+    )
+    op.create_table(
+        "audit_entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("actor_name", sa.Text(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=True),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_audit_entries_channel_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_entries")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_audit_entries_channel_id_id"), "audit_entries", ["channel_id", "id"], unique=False
+    )
+    op.create_table(
+        "author_standings",
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Text(), nullable=False),
+        sa.Column("standing", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_author_standings_channel_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("channel_id", "author_id", name=op.f("pk_author_standings")),
+    )
+    op.create_table(
+        "channel_rules",
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("sensitivities", sa.JSON(), nullable=False),
+        sa.Column("blocked_words", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_channel_rules_channel_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("channel_id", name=op.f("pk_channel_rules")),
+    )
+    op.create_table(
+        "checkups",
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=False),
+        sa.Column("expiring_evidence", sa.Integer(), nullable=False),
+        sa.Column("expiring_holds", sa.Integer(), nullable=False),
+        sa.Column("stopped_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_checkups_channel_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("channel_id", name=op.f("pk_checkups")),
+    )
+    op.create_table(
+        "connections",
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("ciphertext", sa.Text(), nullable=False),
+        sa.Column("connected_at", sa.DateTime(), nullable=False),
+        sa.Column("died_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_connections_channel_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("channel_id", name=op.f("pk_connections")),
+    )
+    op.create_table(
+        "hold_consents",
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("rule", sa.String(32), nullable=False),
+        sa.Column("given_by", sa.Text(), nullable=False),
+        sa.Column("given_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_hold_consents_channel_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("channel_id", "rule", name=op.f("pk_hold_consents")),
+    )
+    op.create_table(
+        "reapplications",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Text(), nullable=True),
+        sa.Column("below_comment_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_reapplications_channel_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reapplications")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "videos",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("channel_id", sa.Integer(), nullable=False),
@@ -82,3 +180,104 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_comments_channel_id_thread_id"), "comments", ["channel_id", "thread_id"], unique=False
     )
+    op.create_table(
+        "pile_on_searches",
+        sa.Column("video_id", sa.Integer(), nullable=False),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["video_id"], ["videos.id"], name=op.f("fk_pile_on_searches_video_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("video_id", "live", name=op.f("pk_pile_on_searches")),
+    )
+    op.create_table(
+        "alerts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(32), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("comment_id", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("waiting", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_alerts_channel_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["comment_id"], ["comments.id"], name=op.f("fk_alerts_comment_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_alerts")),
+        sa.UniqueConstraint("channel_id", "key", name=op.f("uq_alerts_channel_id_key")),
+    )
+    op.create_index(op.f("ix_alerts_comment_id"), "alerts", ["comment_id"], unique=False)
+    op.create_index(op.f("ix_alerts_waiting_channel_id"), "alerts", ["waiting", "channel_id"], unique=False)
+    op.create_table(
+        "decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("comment_id", sa.Integer(), nullable=False),
+        sa.Column("batch_id", sa.Integer(), nullable=False),
+        sa.Column("actor_name", sa.Text(), nullable=False),
+        sa.Column("automatic", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("action", sa.String(32), nullable=True),
+        sa.Column("earlier_action", sa.String(32), nullable=True),
+        sa.Column("undecided_visibility", sa.String(32), nullable=False),
+        sa.Column("wanted", sa.String(32), nullable=False),
+        sa.Column("urgent", sa.Boolean(), nullable=False),
+        sa.Column("not_before", sa.DateTime(), nullable=False),
+        sa.Column("state", sa.String(32), nullable=False),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("may_have_arrived", sa.Boolean(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("lot", sa.Integer(), nullable=False),
+        sa.Column("sent_at", sa.DateTime(), nullable=True),
+        sa.Column("check_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["batch_id"], ["audit_entries.id"], name=op.f("fk_decisions_batch_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_decisions_channel_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["comment_id"], ["comments.id"], name=op.f("fk_decisions_comment_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
+    )
+    op.create_index(op.f("ix_decisions_batch_id_state"), "decisions", ["batch_id", "state"], unique=False)
+    op.create_index(op.f("ix_decisions_channel_id_id"), "decisions", ["channel_id", "id"], unique=False)
+    op.create_index(op.f("ix_decisions_check_at"), "decisions", ["check_at"], unique=False)
+    op.create_index(op.f("ix_decisions_comment_id_id"), "decisions", ["comment_id", "id"], unique=False)
+    op.create_index(
+        op.f("ix_decisions_state_channel_id_id"), "decisions", ["state", "channel_id", "id"], unique=False
+    )
+    op.create_table(
+        "pile_ons",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("video_id", sa.Integer(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=True),
+        sa.Column("target_comment_id", sa.Integer(), nullable=True),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("last_at", sa.DateTime(), nullable=False),
+        sa.Column("authors", sa.Integer(), nullable=False),
+        sa.Column("comments", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_pile_ons_channel_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["target_comment_id"],
+            ["comments.id"],
+            name=op.f("fk_pile_ons_target_comment_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["video_id"], ["videos.id"], name=op.f("fk_pile_ons_video_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pile_ons")),
+    )
+    op.create_index(
+        op.f("ix_pile_ons_channel_id_last_at"), "pile_ons", ["channel_id", "last_at"], unique=False
+    )
+    op.create_index(op.f("ix_pile_ons_target_comment_id"), "pile_ons", ["target_comment_id"], unique=False)
+    op.create_index(op.f("ix_pile_ons_video_id"), "pile_ons", ["video_id"], unique=False)

@@ -1,0 +1,59 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from replyguard_server.clock import now
+from replyguard_server.database import Base
+
+
+class AlertKind(StrEnum):
+    THREAT = "threat"
+    PILE_ON = "pile_on"
+    # Scanning or acting has stopped.
+    STOPPED = "stopped"
+    EXPIRY = "expiry"
+    DIGEST = "digest"
+
+
+class AlertSettings(Base):
+    __tablename__ = "alert_settings"
+
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
+    # Apprise addresses, one a line, encrypted since they hold passwords.
+    ciphertext: Mapped[str]
+    kinds: Mapped[list[str]] = mapped_column(JSON)
+    quote_text: Mapped[bool]
+    last_sent_at: Mapped[datetime | None]
+    # Set while sending fails.
+    retry_at: Mapped[datetime | None]
+    digested_at: Mapped[datetime]
+
+
+class Alert(Base):
+    __tablename__ = "alerts"
+    __table_args__ = (UniqueConstraint("channel_id", "key"), Index(None, "waiting", "channel_id"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"))
+    kind: Mapped[AlertKind]
+    # Names the event, so that it is raised once.
+    key: Mapped[str]
+    message: Mapped[str]
+    comment_id: Mapped[int | None] = mapped_column(ForeignKey("comments.id", ondelete="CASCADE"), index=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    waiting: Mapped[bool] = mapped_column(default=True)
+
+
+class Checkup(Base):
+    """What the last periodic look at a channel found, kept so that pages need not count."""
+
+    __tablename__ = "checkups"
+
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
+    checked_at: Mapped[datetime]
+    expiring_evidence: Mapped[int]
+    expiring_holds: Mapped[int]
+    # When scanning was first seen to have stopped.
+    stopped_at: Mapped[datetime | None]

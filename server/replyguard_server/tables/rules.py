@@ -1,0 +1,63 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import JSON, ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from replyguard_server.clock import now
+from replyguard_server.database import Base
+
+
+class Standing(StrEnum):
+    TRUSTED = "trusted"
+    BLOCKED = "blocked"
+
+
+class HoldRule(StrEnum):
+    """A ground for holding a new comment automatically."""
+
+    ABUSE = "abuse"
+    BLOCKED_WORD = "blocked_word"
+    BLOCKED_AUTHOR = "blocked_author"
+
+
+class ChannelRules(Base):
+    __tablename__ = "channel_rules"
+
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
+    # Topic to Sensitivity.
+    sensitivities: Mapped[dict[str, str]] = mapped_column(JSON)
+    blocked_words: Mapped[list[str]] = mapped_column(JSON)
+
+
+class HoldConsent(Base):
+    """The owner's consent to one kind of automatic hold. Without a row, that kind is off."""
+
+    __tablename__ = "hold_consents"
+
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
+    rule: Mapped[HoldRule] = mapped_column(primary_key=True)
+    given_by: Mapped[str]
+    given_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class AuthorStanding(Base):
+    __tablename__ = "author_standings"
+
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
+    author_id: Mapped[str] = mapped_column(primary_key=True)
+    standing: Mapped[Standing]
+
+
+class Reapplication(Base):
+    """Stored comments that changed rules have yet to be applied to."""
+
+    __tablename__ = "reapplications"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"))
+    # None covers the whole channel.
+    author_id: Mapped[str | None]
+    # The walk goes from the newest comment down; None until it starts.
+    below_comment_id: Mapped[int | None]
