@@ -1,0 +1,67 @@
+"""Tells a stalled worker from a quiet channel: jobs leave a pulse even when they find nothing to do."""
+
+import urllib.request
+from datetime import timedelta
+from typing import Literal
+
+import structlog
+from flask import Blueprint
+from flask.typing import ResponseReturnValue
+from sqlalchemy import func, select
+from sqlalchemy.exc import DatabaseError
+
+from replyguard_server.clock import now
+from replyguard_server.database import db, upsert
+from replyguard_server.settings import current_settings
+from replyguard_server.tables.installation import Pulse
+
+PULSE_EVERY = timedelta(seconds=20)
+STALLED_AFTER = timedelta(minutes=5)
+
+blueprint = Blueprint("health", __name__)
+log = structlog.get_logger()
+
+
+def record_pulse(job: str) -> None:
+    last = db.session.scalar(select(Pulse.finished_at).filter_by(job=job))
+    if last is None or abs(now() - last) > PULSE_EVERY:
+        fresh = {"finished_at": now()}
+        db.session.execute(
+            upsert(Pulse).values(job=job, **fresh).on_conflict_do_update(index_elements=["job"], set_=fresh)
+        )
+    db.session.commit()
+
+
+def worker_state() -> Literal["working", "stalled", "not started"]:
+    """One job that hangs or keeps failing is enough to count as stalled."""
+    oldest = db.session.scalar(select(func.min(Pulse.finished_at)))
+    if oldest is None:
+        return "not started"
+    return "working" if now() - oldest < STALLED_AFTER else "stalled"
+
+
+def send_heartbeat() -> bool:
+    """Call the operator's monitor while all is well, since a dead process can send no alert."""
+    url = current_settings().heartbeat_url
+    if url and worker_state() == "working":
+        try:
+            urllib.request.urlopen(url, timeout=10).close()
+        except OSError as error:
+            log.warning("heartbeat failed", cause=str(error))
+    return False
+
+
+@blueprint.get("/healthz")
+def web_health() -> ResponseReturnValue:
+    return {"database": "ok", "worker": worker_state()}
+
+
+@blueprint.get("/healthz/worker")
+def worker_health() -> ResponseReturnValue:
+    state = worker_state()
+    return {"worker": state}, 200 if state == "working" else 503
+
+
+@blueprint.errorhandler(DatabaseError)
+def database_down(_error: DatabaseError) -> ResponseReturnValue:
+    return {"database": "unreachable"}, 503
