@@ -7,7 +7,7 @@ from flask_limiter.util import get_remote_address
 from replyguard_server.settings import Settings
 
 REDIS_SCHEMES = ("redis://", "rediss://")
-REDIS_TIMEOUT_SECONDS = 0.5
+REDIS_TIMEOUT_SECONDS = 1
 
 # While Redis is away, each process counts by itself, and goes back to Redis once it answers.
 limiter = Limiter(
@@ -16,8 +16,8 @@ limiter = Limiter(
     in_memory_fallback_enabled=True,
     swallow_errors=True,
     storage_options={
-        "socket_timeout": REDIS_TIMEOUT_SECONDS,  # type: ignore[dict-item]
-        "socket_connect_timeout": REDIS_TIMEOUT_SECONDS,  # type: ignore[dict-item]
+        "socket_timeout": REDIS_TIMEOUT_SECONDS,
+        "socket_connect_timeout": REDIS_TIMEOUT_SECONDS,
     },
 )
 

@@ -1,0 +1,70 @@
+"""Who may use the API."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from flask import current_app, request
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Forbidden, Unauthorized
+
+from replyguard_server.api import tokens
+from replyguard_server.settings import current_settings
+
+EXTENSION_SCHEMES = ("chrome-extension://", "moz-extension://")
+PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def _requested_host() -> str | None:
+    try:
+        return urlsplit(f"//{request.host}").hostname
+    except ValueError:
+        return None
+
+
+def is_direct_loopback() -> bool:
+    """Whether the caller is a program on this machine, talking to a server that nobody else can reach."""
+    return (
+        current_settings().public_url is None
+        and _is_loopback(current_app.config["LISTEN_HOST"])
+        and _is_loopback(request.remote_addr)
+        # A web page can point a name of its own at 127.0.0.1, but it cannot change the Host header.
+        and _is_loopback(_requested_host())
+        and not any(name in request.headers for name in PROXY_HEADERS)
+    )
+
+
+def needs_token() -> bool:
+    return not (current_settings().open_api or is_direct_loopback())
+
+
+def _own_origin() -> str | None:
+    if public_url := current_settings().public_url:
+        return urlsplit(public_url)._replace(path="").geturl()
+    return request.host_url.rstrip("/") if is_direct_loopback() else None
+
+
+def require_access() -> None:
+    origin = request.origin
+    if origin and not origin.startswith(EXTENSION_SCHEMES) and origin != _own_origin():
+        raise Forbidden("Web pages from other origins cannot use this API. Use the extension or a program.")
+
+    # A token that is sent is always checked, so that a revoked link stops working everywhere.
+    credentials = request.authorization
+    if credentials and credentials.type == "bearer" and credentials.token:
+        if not tokens.is_valid(credentials.token):
+            raise _unauthorized("This token is unknown or revoked.")
+    elif needs_token():
+        raise _unauthorized("This server needs a token, sent as 'Authorization: Bearer TOKEN'.")
+
+
+def _unauthorized(cause: str) -> Unauthorized:
+    return Unauthorized(
+        f"{cause} Ask the server's owner for a connect link.", www_authenticate=WWWAuthenticate("bearer")
+    )

@@ -1,0 +1,37 @@
+"""The tokens behind connect links. Only their hashes are kept."""
+
+import secrets
+from hashlib import sha256
+
+from sqlalchemy import bindparam, delete, select
+
+from replyguard_server.database import db
+from replyguard_server.tables.connect_links import ConnectLink
+
+_LINK_BY_HASH = select(ConnectLink.id).where(ConnectLink.token_hash == bindparam("token_hash"))
+
+
+def _hash(token: str) -> str:
+    return sha256(token.encode()).hexdigest()
+
+
+def issue_token(name: str) -> str:
+    token = secrets.token_urlsafe(24)
+    db.session.add(ConnectLink(name=name, token_hash=_hash(token)))
+    db.session.commit()
+    return token
+
+
+def is_valid(token: str) -> bool:
+    # Not through the session, which would hold its connection for as long as the scoring takes.
+    with db.engine.connect() as connection:
+        return connection.scalar(_LINK_BY_HASH, {"token_hash": _hash(token)}) is not None
+
+
+def connect_links() -> list[ConnectLink]:
+    return list(db.session.scalars(select(ConnectLink).order_by(ConnectLink.id.desc())))
+
+
+def revoke(link_id: int) -> None:
+    db.session.execute(delete(ConnectLink).filter_by(id=link_id))
+    db.session.commit()
