@@ -67,8 +67,8 @@ def upgrade() -> None:
         sa.Column("ciphertext", sa.Text(), nullable=False),
         sa.Column("kinds", sa.JSON(), nullable=False),
         sa.Column("quote_text", sa.Boolean(), nullable=False),
-        sa.Column("last_sent_at", sa.DateTime(), nullable=True),
-        sa.Column("retry_at", sa.DateTime(), nullable=True),
+        sa.Column("last_tried_at", sa.DateTime(), nullable=True),
+        sa.Column("failed_services", sa.Text(), nullable=True),
         sa.Column("digested_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["channel_id"], ["channels.id"], name=op.f("fk_alert_settings_channel_id"), ondelete="CASCADE"
@@ -179,8 +179,7 @@ def upgrade() -> None:
         "reapplications",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("channel_id", sa.Integer(), nullable=False),
-        sa.Column("author_id", sa.Text(), nullable=True),
-        sa.Column("below_comment_id", sa.Integer(), nullable=True),
+        sa.Column("highest_comment_id", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["channel_id"], ["channels.id"], name=op.f("fk_reapplications_channel_id"), ondelete="CASCADE"
         ),
@@ -296,10 +295,12 @@ def upgrade() -> None:
         sa.Column("state", sa.String(32), nullable=False),
         sa.Column("note", sa.Text(), nullable=True),
         sa.Column("may_have_arrived", sa.Boolean(), nullable=False),
+        sa.Column("in_doubt", sa.Boolean(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("lot", sa.Integer(), nullable=False),
         sa.Column("sent_at", sa.DateTime(), nullable=True),
         sa.Column("check_at", sa.DateTime(), nullable=True),
+        sa.Column("dismissed", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["batch_id"], ["audit_entries.id"], name=op.f("fk_decisions_batch_id"), ondelete="CASCADE"
         ),

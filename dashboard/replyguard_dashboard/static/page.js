@@ -1,0 +1,31 @@
+/** Behaviour that every page shares. */
+import { localizeTimes, showWords } from "./text.js";
+
+const BUSY_MILLISECONDS = 8000;
+
+/** @param {Element} button */
+async function copyFrom(button) {
+  const input = /** @type {HTMLInputElement} */ (button.previousElementSibling);
+  input.select();
+  // Browsers offer the clipboard only on HTTPS and on this computer.
+  if (window.isSecureContext) await navigator.clipboard.writeText(input.value);
+  button.textContent = window.isSecureContext ? "Copied" : "Selected";
+}
+
+document.addEventListener("click", (event) => {
+  const button = /** @type {Element} */ (event.target).closest("button");
+  if (button?.matches("[data-unveil]") && button.parentElement) showWords(button.parentElement, true);
+  if (button?.matches("[data-copy]")) copyFrom(button);
+  if (button?.matches("[data-print]")) window.print();
+});
+
+document.addEventListener("submit", (event) => {
+  const button = event.submitter;
+  if (!button || event.defaultPrevented || button.closest("dialog")) return;
+  if (button.ariaBusy === "true") event.preventDefault();
+  button.ariaBusy = "true";
+  // A download leaves the page in place, so the button must come back by itself.
+  setTimeout(() => (button.ariaBusy = null), BUSY_MILLISECONDS);
+});
+
+localizeTimes(document);

@@ -1,0 +1,1 @@
+"""The pages for reviewing comments and for accounts, one blueprint a module."""

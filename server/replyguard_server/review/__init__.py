@@ -1,0 +1,1 @@
+"""Reading stored comments: filters, search and statistics."""

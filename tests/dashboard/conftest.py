@@ -1,0 +1,58 @@
+import pytest
+
+from replyguard_server.database import db
+from replyguard_server.tables.channels import Channel
+from tests.dashboard.browsing import served, signed_in_page
+from tests.dashboard.people import add_account, client_of
+
+
+def add_channel(app, title, youtube_id):
+    with app.app_context():
+        channel = Channel(title=title, youtube_id=youtube_id)
+        db.session.add(channel)
+        db.session.commit()
+        return channel
+
+
+@pytest.fixture
+def site(app):
+    """The app, taking forms without their CSRF token."""
+    app.config["WTF_CSRF_ENABLED"] = False
+    return app
+
+
+@pytest.fixture
+def channel(site):
+    return add_channel(site, "Kitchen Science", "UC" + "k" * 22)
+
+
+@pytest.fixture
+def owner(site):
+    return client_of(site)
+
+
+@pytest.fixture
+def moderator(site, channel):
+    return client_of(site, add_account(site, "Mo", channel=channel).name)
+
+
+@pytest.fixture
+def outsider(site, channel):
+    """A moderator of another channel."""
+    elsewhere = add_channel(site, "Elsewhere", "UC" + "e" * 22)
+    return client_of(site, add_account(site, "Otto", channel=elsewhere, can_reject=True).name)
+
+
+@pytest.fixture
+def base_url(site):
+    """The site on a loopback port, with CSRF protection on."""
+    site.config["WTF_CSRF_ENABLED"] = True
+    with served(site) as url:
+        yield url
+
+
+@pytest.fixture
+def page(browser, base_url, site):
+    """A browser page, signed in as the owner, that takes paths: `page.goto("/")`."""
+    with signed_in_page(browser, base_url, site) as page:
+        yield page
