@@ -20,9 +20,7 @@ for name in [name for name in os.environ if name.startswith("REPLYGUARD_")]:
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--data", type=Path, help="the folder of public data sets, for the tests on real comments"
-    )
+    parser.addoption("--data", type=Path, help="the folder of public data sets")
 
 
 @pytest.fixture(scope="session")

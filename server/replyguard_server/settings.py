@@ -43,6 +43,7 @@ class Settings(BaseSettings):
     youtube_daily_quota: int = Field(10_000, gt=0)
 
     open_api: bool = False
+    api_requests_per_minute: int = Field(1200, gt=0)
     heartbeat_url: WebAddress | None = None
     demo: bool = False
 

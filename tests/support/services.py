@@ -6,24 +6,17 @@ import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
-from pathlib import Path
 from uuid import uuid4
 
 import psycopg
 
+import run
 from tests.support.processes import free_port, wait_for
-
-ROOT = Path(__file__).parents[2]
 
 
 def find_program(name):
-    folders = [
-        *os.get_exec_path(),
-        *ROOT.glob(".tools/*/bin"),
-        *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
-    ]
-    program = shutil.which(name, path=os.pathsep.join(map(str, folders)))
-    assert program, f"{name} is not installed. Run `python dev.py test`, which installs it."
+    program = run.find_program(name)
+    assert program, f"{name} is not installed. Run `python3 run.py test`, which installs it."
     return program
 
 
@@ -70,7 +63,7 @@ def postgres():
 
     with tempfile.TemporaryDirectory() as folder:
 
-        def run(program, *arguments):
+        def call(program, *arguments):
             command = [find_program(program), "-D", folder, *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
@@ -85,8 +78,8 @@ def postgres():
             "--no-sync",
         )
         options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
-        run("pg_ctl", "start", "--log", f"{folder}/server.log", "-o", options)
+        call("pg_ctl", "start", "--log", f"{folder}/server.log", "-o", options)
         try:
             yield create_database
         finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+            call("pg_ctl", "stop", "--mode=immediate")

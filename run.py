@@ -1,0 +1,92 @@
+#!/usr/bin/env python3
+"""Sets up what is missing, then runs Replyguard or its checks. Needs only Python and pip.
+
+python3 run.py demo          or any other replyguard command
+python3 run.py test          linters, type checks and all tests
+python3 run.py test ARGS     only pytest, with these arguments
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+TOOLS = ROOT / ".tools"
+VENV = ROOT / ".venv"
+SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
+EXTRA_FOR_COMMAND = {"paper": "paper", "train": "train", "evaluate": "train"}
+DEBIAN_PACKAGES = {
+    "chromium": "chromium",
+    "firefox-esr": "firefox-esr",
+    "initdb": "postgresql",
+    "npm": "npm",
+    "redis-server": "redis-server",
+}
+
+
+def call(*command, **options):
+    # Set-up talks on standard error, so that a command's results can be piped.
+    options.setdefault("stdout", sys.stderr)
+    status = subprocess.call([str(part) for part in command], cwd=ROOT, stdin=subprocess.DEVNULL, **options)
+    if status:
+        sys.exit(status)
+
+
+def find_program(name):
+    postgres = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    folders = [*os.get_exec_path(), *TOOLS.glob("*/bin"), *postgres]
+    return shutil.which(name, path=os.pathsep.join(map(str, folders)))
+
+
+def install_python_packages(*options):
+    if not find_program("uv"):
+        call(sys.executable, "-m", "pip", "install", "--quiet", "--target", TOOLS / "uv", "uv")
+    quiet = ["--quiet"] if SCRIPTS.exists() else []
+    environment = {**os.environ, "UV_PROJECT_ENVIRONMENT": str(VENV)}
+    call(find_program("uv"), "sync", "--frozen", "--inexact", *quiet, *options, env=environment)
+
+
+def install_test_programs():
+    missing = [package for program, package in DEBIAN_PACKAGES.items() if not find_program(program)]
+    if missing and not find_program("apt-get"):
+        sys.exit(f"The tests need these on PATH: {', '.join(missing)}. Install them and run this again.")
+    if missing:
+        apt = [*([] if os.geteuid() == 0 else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]
+        call(*apt, "update", "-qq")
+        call(*apt, "install", "-y", "-qq", *missing)
+    # Debian has neither. Without them, the Firefox and Compose tests are skipped.
+    for program in ("geckodriver", "docker-compose"):
+        if not find_program(program) and find_program("micromamba"):
+            call("micromamba", "create", "-qy", "-p", TOOLS / program, "-c", "conda-forge", program)
+    if not (ROOT / "node_modules").exists():
+        call("npm", "ci", "--no-audit", "--no-fund", "--loglevel=error")
+
+
+def test(arguments):
+    install_python_packages("--group", "test", "--extra", "paper")
+    install_test_programs()
+    if not arguments:
+        call(SCRIPTS / "ruff", "check")
+        call(SCRIPTS / "ruff", "format", "--check")
+        call(SCRIPTS / "mypy")
+        call(SCRIPTS / "lint-imports")
+        call("npm", "run", "--silent", "lint")
+    call(SCRIPTS / "pytest", *(arguments or ["--numprocesses=2", "--dist=loadfile"]), stdout=None)
+
+
+def replyguard(arguments):
+    extra = EXTRA_FOR_COMMAND.get(arguments[0])
+    install_python_packages(*(["--extra", extra] if extra else []))
+    command = [str(SCRIPTS / "replyguard"), *arguments]
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["test"]:
+        test(sys.argv[2:])
+    else:
+        replyguard(sys.argv[1:] or ["--help"])
