@@ -1,0 +1,38 @@
+"""An owner's own list of words and phrases, found through the disguises that the detector knows."""
+
+import re
+from collections.abc import Iterable
+
+from replyguard_detector.text.general_words import GENERAL_WORDS
+from replyguard_detector.text.normaliser import Normaliser, Span
+
+# An emoji is normalised to a colon and its name, and must not pass for the plain word.
+_TOKEN = re.compile(r"(?<!\S):\w+|[^\W_]+")
+
+
+class BlockedWords:
+    def __init__(self, words: Iterable[str]) -> None:
+        plain = Normaliser(vocabulary=(), targets=(), keep_addresses=True)
+        phrases = {tuple(_TOKEN.findall(plain(word))) for word in words} - {()}
+        self._phrases: dict[int, set[tuple[str, ...]]] = {}
+        for phrase in phrases:
+            self._phrases.setdefault(len(phrase), set()).add(phrase)
+        targets = sorted({word for phrase in phrases for word in phrase})
+        self._normalise = Normaliser(GENERAL_WORDS, targets, keep_addresses=True)
+
+    def find(self, text: str) -> list[Span]:
+        """Where whole blocked words or phrases stand, as [start, end) in the original text."""
+        if not self._phrases or not self._matches(self._normalise(text)):
+            return []
+        plain, origins = self._normalise.trace(text)
+        return sorted({(origins[start][0], origins[end - 1][1]) for start, end in self._matches(plain)})
+
+    def _matches(self, plain: str) -> list[Span]:
+        tokens = list(_TOKEN.finditer(plain))
+        words = tuple(token[0] for token in tokens)
+        return [
+            (tokens[first].start(), tokens[first + length - 1].end())
+            for length, phrases in self._phrases.items()
+            for first in range(len(words) - length + 1)
+            if words[first : first + length] in phrases
+        ]

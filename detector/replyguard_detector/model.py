@@ -1,0 +1,85 @@
+"""What a model must offer the detector, and how a model folder is opened."""
+
+import importlib
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from replyguard_detector.errors import ReplyguardError
+from replyguard_detector.verdict import THRESHOLDS, Kind
+
+PACKAGED = Path(__file__).with_name("models")
+MANIFEST = "model.json"
+# A manifest's "format" names the module whose load(folder, manifest) returns the Model.
+FORMATS = {"cascade": "replyguard_detector.cascade.model", "paper": "replyguard_detector.paper.model"}
+
+# The most that a thread can move a score, in log-odds.
+CONTEXT_BOUND = 0.6
+
+
+def sigmoid(log_odds: float) -> float:
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)
+
+
+def logit(probability: float) -> float:
+    probability = min(max(probability, 1e-6), 1 - 1e-6)
+    return math.log(probability / (1 - probability))
+
+
+# No thread and no sensitivity can bring a lower score to review, so it needs no kinds or spans.
+LOWEST_REVIEWABLE = sigmoid(logit(min(THRESHOLDS.values())) - CONTEXT_BOUND) - 0.001
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a model makes of one text alone."""
+
+    text: str
+    score: float
+    topics: Sequence[float]  # Probabilities, in the order of Topic.
+    names_subject: bool = True  # False for the likes of "you are so wrong", which fit under any video.
+    language: str | None = None  # Set when the text is clearly not English.
+    kinds: Sequence[Kind] = ()
+    spans: Sequence[tuple[int, int]] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class InThread:
+    """A reply with the one comment that it answers, or a top comment with its replies."""
+
+    own: Reading
+    context: Sequence[Reading]
+    is_reply: bool
+
+
+class Model(Protocol):
+    """Both methods may be called from several threads at once."""
+
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        """One reading for each text, with kinds and spans from LOWEST_REVIEWABLE up."""
+
+    def lean(self, comments: Sequence[InThread]) -> list[float]:
+        """The log-odds that each comment's context adds. The detector holds them to CONTEXT_BOUND."""
+
+
+def find_folder(model: str | Path | None) -> Path:
+    return PACKAGED / (model or "default") if model in (None, "", "paper") else Path(str(model)).expanduser()
+
+
+def open_model(folder: Path) -> tuple[Model, float]:
+    """The model in a folder, and its threshold for automatic holds."""
+    remedy = "Give a folder written by `replyguard train`, or unset REPLYGUARD_MODEL."
+    if not (folder / MANIFEST).is_file():
+        raise ReplyguardError(f"{folder} holds no {MANIFEST}, so it is not a model folder. {remedy}")
+    try:
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        model: Model = importlib.import_module(FORMATS[manifest["format"]]).load(folder, manifest)
+        return model, float(manifest["hold_threshold"])
+    except ReplyguardError:
+        raise
+    except Exception as error:  # ONNX Runtime and tokenizers raise bare Exceptions for a damaged file.
+        cause = " ".join(repr(error).split())
+        raise ReplyguardError(f"The model in {folder} cannot be loaded: {cause}. {remedy}") from error

@@ -1,0 +1,1 @@
+"""Turning what was typed into the plain words that a reader sees."""

@@ -1,0 +1,1 @@
+"""Builds the packaged model. Needs the `train` extra."""
