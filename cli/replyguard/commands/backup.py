@@ -1,0 +1,20 @@
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("target", type=click.Path(path_type=Path), default=".")
+def command(target: Path) -> None:
+    """Copy the database and its key into one file, even while running.
+
+    TARGET is the zip file to write, or the folder to put it in.
+    """
+    from replyguard_server.backup import write_backup
+    from replyguard_server.settings import load_settings
+
+    if target.is_dir():
+        target /= f"replyguard-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
+    write_backup(load_settings(), target)
+    click.echo(target)
