@@ -138,6 +138,6 @@ def rules_for(channel_id: int) -> Rules:
         owner_id=db.session.scalar(select(Channel.youtube_id).filter_by(id=channel_id)),
         sensitivities={Topic(topic): Sensitivity(level) for topic, level in sensitivities.items()},
         blocked_words=tuple(words),
-        standings={author_id: standing for author_id, standing in db.session.execute(standings)},
+        standings=dict(db.session.execute(standings).all()),
         holds=frozenset(db.session.scalars(select(HoldConsent.rule).filter_by(channel_id=channel_id))),
     )

@@ -22,12 +22,12 @@ class AlertSettings(Base):
 
     channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
     # Apprise addresses, one a line, encrypted since they hold passwords.
-    ciphertext: Mapped[str]
+    ciphertext: Mapped[str | None]
     kinds: Mapped[list[str]] = mapped_column(JSON)
     quote_text: Mapped[bool]
-    last_sent_at: Mapped[datetime | None]
-    # Set while sending fails.
-    retry_at: Mapped[datetime | None]
+    last_tried_at: Mapped[datetime | None]
+    # The services that refused the last message.
+    failed_services: Mapped[str | None]
     digested_at: Mapped[datetime]
 
 
@@ -55,5 +55,10 @@ class Checkup(Base):
     checked_at: Mapped[datetime]
     expiring_evidence: Mapped[int]
     expiring_holds: Mapped[int]
-    # When scanning was first seen to have stopped.
-    stopped_at: Mapped[datetime | None]
+    # The first of the looks in a row that found no recent scan.
+    silent_since: Mapped[datetime | None]
+
+    @property
+    def stopped(self) -> bool:
+        """It takes two looks, so that a laptop that has just woken has time to catch up."""
+        return self.silent_since is not None and self.silent_since < self.checked_at

@@ -33,7 +33,7 @@ class AuditEntry(Base):
     channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"))
     created_at: Mapped[datetime] = mapped_column(default=now)
     actor_name: Mapped[str]
-    account_id: Mapped[int | None]
+    account_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
     summary: Mapped[str]
     # The YouTube author that the entry is about.
     author_id: Mapped[str | None]
@@ -81,13 +81,22 @@ class Decision(Base):
     note: Mapped[str | None]
     # True from just before a call until YouTube is known to have refused it.
     may_have_arrived: Mapped[bool] = mapped_column(default=False)
+    # An earlier decision may have arrived unconfirmed, so the stored visibility cannot be relied on.
+    in_doubt: Mapped[bool]
     attempts: Mapped[int] = mapped_column(default=0)
     # Decisions share a call only if they share this. It sets apart those suspected of sinking a batch.
     lot: Mapped[int] = mapped_column(default=0)
     sent_at: Mapped[datetime | None]
     # When to look whether YouTube really hid the comment.
     check_at: Mapped[datetime | None]
+    # A failure that someone has seen and will not retry.
+    dismissed: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def final(self) -> bool:
+        """A rejection that has gone to YouTube, or is on its way there."""
+        return self.action in FINAL_ACTIONS and self.may_have_arrived and self.state is not Delivery.FAILED
 
     @property
     def undoable(self) -> bool:
-        return self.action is not None and not (self.action in FINAL_ACTIONS and self.may_have_arrived)
+        return self.action is not None and not self.final

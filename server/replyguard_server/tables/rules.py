@@ -57,7 +57,5 @@ class Reapplication(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"))
-    # None covers the whole channel.
-    author_id: Mapped[str | None]
-    # The walk goes from the newest comment down; None until it starts.
-    below_comment_id: Mapped[int | None]
+    # The walk goes from the last stored comment down.
+    highest_comment_id: Mapped[int]

@@ -35,6 +35,16 @@ def upgrade() -> None:
         sa.Column("handle", sa.Text(), nullable=True),
         sa.Column("watched", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("watched_since", sa.DateTime(), nullable=True),
+        sa.Column("polled_at", sa.DateTime(), nullable=True),
+        sa.Column("newest_at", sa.DateTime(), nullable=True),
+        sa.Column("hurried_until", sa.DateTime(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("resting_until", sa.DateTime(), nullable=True),
+        sa.Column("spent_on", sa.Date(), nullable=True),
+        sa.Column("spent", sa.Integer(), nullable=False),
+        sa.Column("model_version", sa.Text(), nullable=True),
+        sa.Column("rescored_to", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_channels")),
         sa.UniqueConstraint("youtube_id", name=op.f("uq_channels_youtube_id")),
         sqlite_autoincrement=True,
@@ -50,10 +60,25 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "leases",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("renewed_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_leases")),
+    )
+    op.create_table(
         "pulses",
         sa.Column("job", sa.Text(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("job", name=op.f("pk_pulses")),
+    )
+    op.create_table(
+        "quota_days",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("reading", sa.Integer(), nullable=False),
+        sa.Column("moderating", sa.Integer(), nullable=False),
+        sa.Column("paused_until", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("day", name=op.f("pk_quota_days")),
     )
     op.create_table(
         "vault_entries",
@@ -64,7 +89,7 @@ def upgrade() -> None:
     op.create_table(
         "alert_settings",
         sa.Column("channel_id", sa.Integer(), nullable=False),
-        sa.Column("ciphertext", sa.Text(), nullable=False),
+        sa.Column("ciphertext", sa.Text(), nullable=True),
         sa.Column("kinds", sa.JSON(), nullable=False),
         sa.Column("quote_text", sa.Boolean(), nullable=False),
         sa.Column("last_tried_at", sa.DateTime(), nullable=True),
@@ -84,6 +109,9 @@ def upgrade() -> None:
         sa.Column("account_id", sa.Integer(), nullable=True),
         sa.Column("summary", sa.Text(), nullable=False),
         sa.Column("author_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("fk_audit_entries_account_id"), ondelete="SET NULL"
+        ),
         sa.ForeignKeyConstraint(
             ["channel_id"], ["channels.id"], name=op.f("fk_audit_entries_channel_id"), ondelete="CASCADE"
         ),
@@ -119,7 +147,7 @@ def upgrade() -> None:
         sa.Column("checked_at", sa.DateTime(), nullable=False),
         sa.Column("expiring_evidence", sa.Integer(), nullable=False),
         sa.Column("expiring_holds", sa.Integer(), nullable=False),
-        sa.Column("stopped_at", sa.DateTime(), nullable=True),
+        sa.Column("silent_since", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["channel_id"], ["channels.id"], name=op.f("fk_checkups_channel_id"), ondelete="CASCADE"
         ),
@@ -203,6 +231,13 @@ def upgrade() -> None:
         sa.Column("youtube_id", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=True),
         sa.Column("published_at", sa.DateTime(), nullable=True),
+        sa.Column("described_at", sa.DateTime(), nullable=True),
+        sa.Column("comment_count", sa.Integer(), nullable=True),
+        sa.Column("counted_at", sa.DateTime(), nullable=True),
+        sa.Column("count_surplus", sa.Integer(), nullable=False),
+        sa.Column("read_at", sa.DateTime(), nullable=True),
+        sa.Column("closed", sa.Boolean(), nullable=False),
+        sa.Column("hurried_until", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["channel_id"], ["channels.id"], name=op.f("fk_videos_channel_id"), ondelete="CASCADE"
         ),
@@ -223,6 +258,8 @@ def upgrade() -> None:
         sa.Column("published_at", sa.DateTime(), nullable=False),
         sa.Column("refreshed_at", sa.DateTime(), nullable=False),
         sa.Column("visibility", sa.String(32), nullable=False),
+        sa.Column("reply_surplus", sa.Integer(), nullable=True),
+        sa.Column("news", sa.Boolean(), nullable=False),
         sa.Column("model_version", sa.Text(), nullable=True),
         sa.Column("score", sa.Double(), nullable=True),
         sa.Column("own_score", sa.Double(), nullable=True),
@@ -244,8 +281,176 @@ def upgrade() -> None:
         sa.UniqueConstraint("channel_id", "youtube_id", name=op.f("uq_comments_channel_id_youtube_id")),
     )
     op.create_index(
+        "ix_comments_abuse",
+        "comments",
+        ["channel_id", "published_at", "id", "topic", "kind_bits", "score"],
+        unique=False,
+        sqlite_where=sa.text(
+            "flag = 'abusive' AND (action IS NULL OR action = 'hold') OR action = 'reject' OR action = 'ban'"
+        ),
+        postgresql_where=sa.text(
+            "flag = 'abusive' AND (action IS NULL OR action = 'hold') OR action = 'reject' OR action = 'ban'"
+        ),
+    )
+    op.create_index(
+        "ix_comments_abuse_by_author",
+        "comments",
+        ["channel_id", "author_id", "published_at"],
+        unique=False,
+        sqlite_where=sa.text(
+            "flag = 'abusive' AND (action IS NULL OR action = 'hold') OR action = 'reject' OR action = 'ban'"
+        ),
+        postgresql_where=sa.text(
+            "flag = 'abusive' AND (action IS NULL OR action = 'hold') OR action = 'reject' OR action = 'ban'"
+        ),
+    )
+    op.create_index(
+        "ix_comments_abuse_by_video",
+        "comments",
+        ["channel_id", "video_id", "published_at", "id", "topic", "kind_bits", "score"],
+        unique=False,
+        sqlite_where=sa.text(
+            "flag = 'abusive' AND (action IS NULL OR action = 'hold') OR action = 'reject' OR action = 'ban'"
+        ),
+        postgresql_where=sa.text(
+            "flag = 'abusive' AND (action IS NULL OR action = 'hold') OR action = 'reject' OR action = 'ban'"
+        ),
+    )
+    op.create_index(
+        "ix_comments_ageing",
+        "comments",
+        ["channel_id", "visibility", "refreshed_at"],
+        unique=False,
+        sqlite_where=sa.text("text IS NOT NULL"),
+        postgresql_where=sa.text("text IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_comments_by_author", "comments", ["channel_id", "author_id", "published_at"], unique=False
+    )
+    op.create_index(
+        "ix_comments_by_time",
+        "comments",
+        ["channel_id", "published_at", "id", "topic", "kind_bits", "score"],
+        unique=False,
+    )
+    op.create_index(
         op.f("ix_comments_channel_id_thread_id"), "comments", ["channel_id", "thread_id"], unique=False
     )
+    op.create_index(
+        "ix_comments_decided",
+        "comments",
+        ["channel_id", "published_at", "id", "topic", "kind_bits", "score", "video_id"],
+        unique=False,
+        sqlite_where=sa.text("action IS NOT NULL"),
+        postgresql_where=sa.text("action IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_comments_held",
+        "comments",
+        ["channel_id", "published_at", "id", "topic", "kind_bits", "score", "video_id"],
+        unique=False,
+        sqlite_where=sa.text(
+            "action = 'hold' AND (visibility = 'published' OR visibility = 'held') OR action IS NULL AND visibility = 'held'"
+        ),
+        postgresql_where=sa.text(
+            "action = 'hold' AND (visibility = 'published' OR visibility = 'held') OR action IS NULL AND visibility = 'held'"
+        ),
+    )
+    op.create_index(
+        "ix_comments_unchecked",
+        "comments",
+        ["channel_id", "published_at", "id", "topic", "kind_bits", "score", "video_id"],
+        unique=False,
+        sqlite_where=sa.text("unchecked IS NOT NULL AND action IS NULL"),
+        postgresql_where=sa.text("unchecked IS NOT NULL AND action IS NULL"),
+    )
+    op.create_index(
+        "ix_comments_unscored",
+        "comments",
+        ["channel_id", "news", "id"],
+        unique=False,
+        sqlite_where=sa.text("model_version IS NULL"),
+        postgresql_where=sa.text("model_version IS NULL"),
+    )
+    op.create_index(
+        op.f("ix_comments_video_id_visibility_published_at"),
+        "comments",
+        ["video_id", "visibility", "published_at"],
+        unique=False,
+    )
+    op.create_index(
+        "ix_comments_waiting",
+        "comments",
+        [
+            "channel_id",
+            "priority",
+            "text_hash",
+            "published_at",
+            "id",
+            "topic",
+            "kind_bits",
+            "score",
+            "video_id",
+        ],
+        unique=False,
+        sqlite_where=sa.text(
+            "(flag = 'abusive' OR flag = 'review') AND action IS NULL AND visibility = 'published' AND text_hash IS NOT NULL"
+        ),
+        postgresql_where=sa.text(
+            "(flag = 'abusive' OR flag = 'review') AND action IS NULL AND visibility = 'published' AND text_hash IS NOT NULL"
+        ),
+    )
+    op.create_index(
+        "ix_comments_waiting_copies",
+        "comments",
+        [
+            "channel_id",
+            "text_hash",
+            "priority",
+            "published_at",
+            "id",
+            "topic",
+            "kind_bits",
+            "score",
+            "video_id",
+        ],
+        unique=False,
+        sqlite_where=sa.text(
+            "(flag = 'abusive' OR flag = 'review') AND action IS NULL AND visibility = 'published' AND text_hash IS NOT NULL"
+        ),
+        postgresql_where=sa.text(
+            "(flag = 'abusive' OR flag = 'review') AND action IS NULL AND visibility = 'published' AND text_hash IS NOT NULL"
+        ),
+    )
+    op.create_table(
+        "errands",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("channel_id", sa.Integer(), nullable=False),
+        sa.Column("video_id", sa.Integer(), nullable=True),
+        sa.Column("purpose", sa.String(32), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("rank", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("state", sa.JSON(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("restarts", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["channels.id"], name=op.f("fk_errands_channel_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["video_id"], ["videos.id"], name=op.f("fk_errands_video_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_errands")),
+        sa.UniqueConstraint(
+            "channel_id", "purpose", "subject", name=op.f("uq_errands_channel_id_purpose_subject")
+        ),
+    )
+    op.create_index(
+        op.f("ix_errands_channel_id_rank_due_at"), "errands", ["channel_id", "rank", "due_at"], unique=False
+    )
+    op.create_index(op.f("ix_errands_due_at"), "errands", ["due_at"], unique=False)
+    op.create_index(op.f("ix_errands_video_id"), "errands", ["video_id"], unique=False)
     op.create_table(
         "pile_on_searches",
         sa.Column("video_id", sa.Integer(), nullable=False),
@@ -319,6 +524,22 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_decisions_state_channel_id_id"), "decisions", ["state", "channel_id", "id"], unique=False
     )
+    op.create_table(
+        "earlier_texts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("comment_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("own_score", sa.Double(), nullable=True),
+        sa.Column("flag", sa.String(32), nullable=False),
+        sa.Column("replaced_at", sa.DateTime(), nullable=False),
+        sa.Column("refreshed_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["comment_id"], ["comments.id"], name=op.f("fk_earlier_texts_comment_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_earlier_texts")),
+    )
+    op.create_index(op.f("ix_earlier_texts_comment_id"), "earlier_texts", ["comment_id"], unique=False)
+    op.create_index(op.f("ix_earlier_texts_refreshed_at"), "earlier_texts", ["refreshed_at"], unique=False)
     op.create_table(
         "pile_ons",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -1,0 +1,77 @@
+"""comments.setModerationStatus."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from flask import Response, g, request
+
+from replyguard.standin.content import DELETED, HELD, PUBLISHED, REJECTED, Comment
+from replyguard.standin.errors import ApiError
+from replyguard.standin.request import ids
+
+if TYPE_CHECKING:
+    from replyguard.standin.server import StandIn
+
+
+@dataclass
+class Moderation:
+    """The calls that succeeded, and behaviour that YouTube leaves undocumented."""
+
+    accepted: list[tuple[str, list[str]]] = field(default_factory=list)
+    # A call that fails on one id acts on the others all the same.
+    acts_despite_bad_ids: bool = False
+    # A hold of a comment that a moderator has published succeeds, and does nothing.
+    ignores_holds_once_published: bool = False
+    # So many of the next calls take effect, and then answer with a server error.
+    lost_answers: int = 0
+    published: set[str] = field(default_factory=set)
+
+
+def _objection(comment: Comment | None) -> str | None:
+    if comment is None or {comment.status, (comment.parent or comment).status} & {DELETED, REJECTED}:
+        return "commentNotFound"
+    if comment.video.channel.id != g.owner:
+        return "processingFailure"
+    if comment.author == comment.video.channel.handle:
+        return "forbidden"
+    return "operationNotSupported" if comment.legacy else None
+
+
+def mount(standin: "StandIn") -> Moderation:
+    moderation = Moderation()
+
+    def change(comment: Comment, status: str, ban: bool) -> None:
+        if status == HELD and moderation.ignores_holds_once_published and comment.id in moderation.published:
+            return
+        standin.set_status(comment.id, status)
+        if status == PUBLISHED:
+            moderation.published.add(comment.id)
+        if ban and comment.author:
+            standin.banned.add((comment.video.channel.id, comment.author))
+
+    @standin.app.post("/youtube/v3/comments/setModerationStatus", endpoint="comments.setModerationStatus")
+    def set_moderation_status() -> Response:
+        status, ban = request.args.get("moderationStatus"), request.args.get("banAuthor") == "true"
+        if g.owner is None:
+            raise ApiError("required")
+        if not ids() or status is None:
+            raise ApiError("missingRequiredParameter")
+        if status not in (HELD, PUBLISHED, REJECTED):
+            raise ApiError("invalidParameter")
+        if ban and status != REJECTED:
+            raise ApiError("banWithoutReject")
+        with standin.lock:
+            objections = {id: _objection(standin.comments.get(id)) for id in ids()}
+            first_objection = next(filter(None, objections.values()), None)
+            if first_objection is None or moderation.acts_despite_bad_ids:
+                for id in (id for id, objection in objections.items() if objection is None):
+                    change(standin.comments[id], status, ban)
+            if first_objection:
+                raise ApiError(first_objection)
+            if moderation.lost_answers:
+                moderation.lost_answers -= 1
+                raise ApiError("backendError")
+            moderation.accepted.append((status, ids()))
+        return Response(status=204)
+
+    return moderation

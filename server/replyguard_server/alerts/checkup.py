@@ -1,0 +1,65 @@
+"""A periodic look at a channel for what no single event announces: a standstill, and things about to expire."""
+
+from datetime import timedelta
+
+from sqlalchemy import delete, func, select
+
+from replyguard_server.alerts.digest import raise_digest_if_due
+from replyguard_server.alerts.outbox import raise_alert
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.moderation.connection import connection_of
+from replyguard_server.moderation.expiring import expiring_evidence, expiring_holds
+from replyguard_server.moderation.notices import Notice, notices_for
+from replyguard_server.scanning.status import status_of
+from replyguard_server.tables.alerts import Alert, AlertKind, Checkup
+from replyguard_server.tables.channels import Channel
+
+EVERY = timedelta(minutes=5)
+# The quietest channel is polled more often than this.
+SILENCE = timedelta(hours=1)
+ALERTS_KEPT = timedelta(days=30)
+
+
+def channel_to_check() -> int | None:
+    due = Checkup.checked_at.is_(None) | (Checkup.checked_at <= now() - EVERY)
+    query = select(Channel.id).outerjoin(Checkup).where(Channel.youtube_id.is_not(None), due)
+    return db.session.scalar(query.order_by(Checkup.checked_at.nulls_first()).limit(1))
+
+
+def check(channel_id: int) -> None:
+    channel = db.session.get_one(Channel, channel_id, populate_existing=True)
+    status = status_of(channel)
+    evidence, holds = (
+        db.session.scalars(select(func.count()).select_from(query.subquery())).one()
+        for query in (expiring_evidence(channel_id), expiring_holds(channel_id))
+    )
+    checkup = db.session.get(Checkup, channel_id, populate_existing=True) or Checkup(channel_id=channel_id)
+    silent = channel.watched and now() - (status.last_scan_at or channel.created_at) > SILENCE
+    checkup.checked_at, checkup.expiring_evidence, checkup.expiring_holds = now(), evidence, holds
+    checkup.silent_since = (checkup.silent_since or checkup.checked_at) if silent else None
+    db.session.add(checkup)
+    db.session.flush()
+
+    for notice in notices_for(channel_id):
+        kind = AlertKind.STOPPED if notice.level == "danger" else AlertKind.EXPIRY
+        cause = f" {status.problem}" if notice.topic == "scanning" and status.problem else ""
+        raise_alert(channel_id, kind, f"{notice.topic}:{_occasion(notice, checkup)}", notice.text + cause)
+    raise_digest_if_due(channel_id)
+    db.session.execute(
+        delete(Alert).where(Alert.channel_id == channel_id, Alert.created_at < now() - ALERTS_KEPT)
+    )
+    db.session.commit()
+
+
+def _occasion(notice: Notice, checkup: Checkup) -> object:
+    """What must differ for the same notice to be sent again."""
+    match notice.topic:
+        case "connection":
+            connection = connection_of(checkup.channel_id)
+            return connection and connection.died_at
+        case "scanning":
+            return checkup.silent_since
+        case _:
+            # Twice within the week's warning, so that nothing expires unannounced.
+            return now().toordinal() // 3

@@ -1,0 +1,44 @@
+"""The daily summary."""
+
+from datetime import timedelta
+
+from sqlalchemy import func, select
+
+from replyguard_server.alerts.outbox import raise_alert
+from replyguard_server.alerts.settings import settings_of
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.moderation.pile_ons import pile_ons
+from replyguard_server.moderation.rules import THREAT_PRIORITY
+from replyguard_server.moderation.wording import counted
+from replyguard_server.tables.alerts import AlertKind
+from replyguard_server.tables.comments import Flag, StoredComment
+
+DAY = timedelta(days=1)
+
+
+def raise_digest_if_due(channel_id: int) -> None:
+    """The caller commits."""
+    settings = settings_of(channel_id)
+    if AlertKind.DIGEST not in settings.kinds or now() - settings.digested_at < DAY:
+        return
+    # Whole days, so that it keeps its hour.
+    settings.digested_at += (now() - settings.digested_at) // DAY * DAY
+    since = now() - DAY
+    abusive = StoredComment.flag == Flag.ABUSIVE
+    counts = select(
+        func.count(),
+        func.count().filter(abusive),
+        func.count().filter(abusive, StoredComment.priority >= THREAT_PRIORITY),
+        func.count().filter(
+            StoredComment.flag.in_([Flag.ABUSIVE, Flag.REVIEW]), StoredComment.action.is_(None)
+        ),
+        func.count().filter(StoredComment.flag == Flag.UNCHECKED),
+    ).where(StoredComment.channel_id == channel_id, StoredComment.published_at >= since)
+    total, abuse, threats, waiting, unchecked = db.session.execute(counts).one()
+    message = (
+        f"In the last day: {counted(total, 'comment')}, {abuse:,} abusive, {counted(threats, 'threat')}, "
+        f"{counted(len(pile_ons(channel_id, since, limit=1000)), 'pile-on')}, {unchecked:,} unchecked. "
+        f"{waiting:,} waiting for review."
+    )
+    raise_alert(channel_id, AlertKind.DIGEST, f"digest:{settings.digested_at.isoformat()}", message)

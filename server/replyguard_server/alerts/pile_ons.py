@@ -1,0 +1,39 @@
+"""Searches a video for pile-ons, and raises the alarm for those under way."""
+
+from sqlalchemy import delete, select
+
+from replyguard_server.alerts.outbox import raise_alert
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.moderation.pile_ons import WINDOW, search
+from replyguard_server.scanning.channels import hurry
+from replyguard_server.tables.alerts import AlertKind
+from replyguard_server.tables.channels import Video
+from replyguard_server.tables.pile_ons import PileOn, PileOnSearch
+
+
+def video_to_search() -> int | None:
+    due = select(PileOnSearch.video_id).where(PileOnSearch.due_at <= now())
+    return db.session.scalar(due.order_by(PileOnSearch.live.desc(), PileOnSearch.due_at).limit(1))
+
+
+def search_video(video_id: int) -> None:
+    taken = db.session.scalars(
+        delete(PileOnSearch).filter_by(video_id=video_id).returning(PileOnSearch.live)
+    ).all()
+    if taken:
+        video = db.session.get_one(Video, video_id)
+        under_way = [found for found in search(video) if any(taken) and now() - found.last_at < WINDOW]
+        for pile_on in under_way:
+            _alert(video, pile_on)
+        if under_way:
+            hurry(video.channel_id, video.id)
+    db.session.commit()
+
+
+def _alert(video: Video, pile_on: PileOn) -> None:
+    place = "in one thread under" if pile_on.thread_id else "under"
+    message = f"A pile-on: {pile_on.authors:,} people are posting abuse {place} “{video.title or 'a video'}”."
+    # By day, so that it is the same event while it grows or loses its first comments.
+    key = f"pile-on:{video.id}:{pile_on.thread_id}:{pile_on.started_at.date()}"
+    raise_alert(video.channel_id, AlertKind.PILE_ON, key, message)

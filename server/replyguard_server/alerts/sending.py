@@ -1,0 +1,109 @@
+"""Sends a channel's waiting alerts as one message, and no more often than is bearable."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from replyguard_detector.errors import ReplyguardError
+from replyguard_server.alerts.settings import addresses_in, service_at, service_name, settings_of
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.settings import current_settings
+from replyguard_server.tables.alerts import Alert, AlertKind, AlertSettings
+from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.comments import StoredComment
+
+GAP = timedelta(minutes=15)
+GAP_BEFORE_A_THREAT = timedelta(minutes=3)
+# Within Discord's limit of 2,000 characters.
+MOST_LINES = 6
+LONGEST_LINE = 280
+# Chat services turn @everyone, <!channel> and [text](link) into pings and links, and strangers write these words.
+_INERT = str.maketrans(
+    {
+        "@": "\N{FULLWIDTH COMMERCIAL AT}",
+        "<": "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}",
+        ">": "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}",
+        "[": "(",
+        "]": ")",
+    }
+)
+
+
+def channel_due() -> int | None:
+    query = select(Alert.channel_id, Alert.kind, AlertSettings.last_tried_at).where(Alert.waiting).distinct()
+    rows = db.session.execute(query.join(AlertSettings, AlertSettings.channel_id == Alert.channel_id)).all()
+    for channel_id, kind, tried_at in rows:
+        if tried_at is None or now() - tried_at >= (GAP_BEFORE_A_THREAT if kind is AlertKind.THREAT else GAP):
+            return channel_id
+    return None
+
+
+def send_waiting(channel_id: int) -> None:
+    """Alerts stay waiting until at least one service has taken them."""
+    settings = settings_of(channel_id)
+    alerts = db.session.scalars(
+        select(Alert).filter_by(channel_id=channel_id, waiting=True).order_by(Alert.id)
+    ).all()
+    wanted = [alert for alert in alerts if alert.kind in settings.kinds]
+    addresses = addresses_in(settings)
+    if wanted and addresses:
+        settings.last_tried_at = now()
+        if len(_deliver(settings, addresses, _compose(wanted, settings.quote_text))) == len(addresses):
+            return
+    for alert in alerts:
+        alert.waiting = False
+    db.session.commit()
+
+
+def send_test(channel_id: int) -> None:
+    settings = settings_of(channel_id)
+    addresses = addresses_in(settings)
+    if not addresses:
+        raise ReplyguardError("There is nowhere to send alerts yet. Add an address first.")
+    if failed := _deliver(settings, addresses, ["This is a test. Alerts for this channel will arrive here."]):
+        raise ReplyguardError(
+            f"The test did not reach {', '.join(failed)}. Check the address and the network."
+        )
+
+
+def _compose(alerts: Sequence[Alert], quote_text: bool) -> list[str]:
+    """One line for each different message, threats first."""
+    groups: dict[str, list[Alert]] = {}
+    for alert in sorted(alerts, key=lambda alert: list(AlertKind).index(alert.kind)):
+        groups.setdefault(alert.message, []).append(alert)
+    lines = []
+    for message, group in list(groups.items())[:MOST_LINES]:
+        line = message if len(group) == 1 else f"{message} ({len(group):,} times)"
+        if quote_text and (
+            text := db.session.scalar(select(StoredComment.text).filter_by(id=group[0].comment_id))
+        ):
+            line += f" “{text}”"
+        lines.append(line)
+    if len(groups) > MOST_LINES:
+        lines.append(f"And {len(groups) - MOST_LINES:,} more.")
+    return lines
+
+
+def _inert(text: str) -> str:
+    text = " ".join(text.translate(_INERT).split())
+    return text if len(text) <= LONGEST_LINE else text[: LONGEST_LINE - 1] + "…"
+
+
+def _deliver(settings: AlertSettings, addresses: Sequence[str], lines: Sequence[str]) -> list[str]:
+    """Return the names of the services that did not take the message."""
+    from apprise import Apprise, NotifyFormat
+
+    title = _inert(f"Replyguard: {db.session.get_one(Channel, settings.channel_id).title}")
+    body = "\n".join([*map(_inert, lines), *filter(None, [current_settings().public_url])])
+    # No transaction stays open while other servers are waited for.
+    db.session.commit()
+    failed = [
+        service_name(address)
+        for address in addresses
+        if not Apprise(service_at(address)).notify(body, title, body_format=NotifyFormat.TEXT)
+    ]
+    settings.failed_services = ", ".join(failed) or None
+    db.session.commit()
+    return failed

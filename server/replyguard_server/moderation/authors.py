@@ -1,0 +1,56 @@
+"""Trusted and blocked authors, for one channel at a time."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Row, delete, func, select
+
+from replyguard_detector.errors import ReplyguardError
+from replyguard_server.database import db, upsert
+from replyguard_server.moderation import audit
+from replyguard_server.moderation.audit import Actor
+from replyguard_server.moderation.reapplying import reapply
+from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.comments import StoredComment
+from replyguard_server.tables.rules import AuthorStanding, Standing
+
+SUMMARIES = {
+    Standing.TRUSTED: "Trusted an author",
+    Standing.BLOCKED: "Blocked an author",
+    None: "Stopped trusting or blocking an author",
+}
+
+
+def standing_of(channel_id: int, author_id: str) -> Standing | None:
+    return db.session.scalar(
+        select(AuthorStanding.standing).filter_by(channel_id=channel_id, author_id=author_id)
+    )
+
+
+def set_standing(channel: Channel, author_id: str, standing: Standing | None, actor: Actor) -> None:
+    if author_id == channel.youtube_id:
+        raise ReplyguardError("The channel's own comments are never flagged, so there is nothing to change.")
+    if standing is standing_of(channel.id, author_id):
+        return
+    author = {"channel_id": channel.id, "author_id": author_id}
+    if standing is None:
+        db.session.execute(delete(AuthorStanding).filter_by(**author))
+    else:
+        change = upsert(AuthorStanding).values(**author, standing=standing)
+        db.session.execute(
+            change.on_conflict_do_update(index_elements=list(author), set_={"standing": standing})
+        )
+    audit.record(channel.id, actor, SUMMARIES[standing], author_id)
+    reapply(channel.id, (StoredComment.channel_id == channel.id) & (StoredComment.author_id == author_id))
+    db.session.commit()
+
+
+def listed_authors(channel_id: int) -> Sequence[Row[str, str, Standing]]:
+    """Each one's id, name and standing. Names come from comments, so that they expire with them."""
+    stored_name = select(StoredComment.author_name).where(
+        StoredComment.channel_id == channel_id,
+        StoredComment.author_id == AuthorStanding.author_id,
+        StoredComment.author_name.is_not(None),
+    )
+    name = func.coalesce(stored_name.limit(1).scalar_subquery(), AuthorStanding.author_id).label("name")
+    query = select(AuthorStanding.author_id, name, AuthorStanding.standing).filter_by(channel_id=channel_id)
+    return db.session.execute(query.order_by(name)).all()

@@ -1,0 +1,124 @@
+"""Pending decisions that can share one call, and the recording of how that call went."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import Integer, cast, func, select, update
+
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.moderation.delivery import SETTLING_TIME, is_pending
+from replyguard_server.moderation.history import ALREADY_GONE
+from replyguard_server.moderation.pacing import BATCH_SIZE
+from replyguard_server.tables.comments import Action, StoredComment, Visibility
+from replyguard_server.tables.moderation import Connection, Decision, Delivery
+
+_BANS = Decision.action.is_not_distinct_from(Action.BAN).label("bans")
+
+
+class Batch(NamedTuple):
+    channel_id: int
+    wanted: Visibility
+    ban: bool
+    lot: int
+    size: int
+    urgent: bool
+    waiting_since: datetime
+
+
+class Item(NamedTuple):
+    """A decision in a call, as it stood before the call."""
+
+    id: int
+    comment_id: int
+    youtube_id: str
+    thread_id: str
+    attempts: int
+    may_have_arrived: bool
+
+
+def waiting_batches() -> list[Batch]:
+    """Threats first, then the longest waiting. Those of a dead connection wait for a new one."""
+    key = (Decision.channel_id, Decision.wanted, _BANS, Decision.lot)
+    query = (
+        select(*key, func.count(), func.max(cast(Decision.urgent, Integer)), func.min(Decision.not_before))
+        .join(Connection, Connection.channel_id == Decision.channel_id)
+        .where(Decision.state == Delivery.PENDING, Decision.not_before <= now(), Connection.died_at.is_(None))
+        .group_by(*key)
+    )
+    batches = map(Batch._make, db.session.execute(query))
+    return sorted(batches, key=lambda batch: (not batch.urgent, batch.waiting_since))
+
+
+def claim(batch: Batch) -> list[Item]:
+    """Commit that these are on their way before they are, so that an undo knows, also after a crash."""
+    query = (
+        select(
+            Decision.id,
+            Decision.comment_id,
+            StoredComment.youtube_id,
+            StoredComment.thread_id,
+            Decision.attempts,
+            Decision.may_have_arrived,
+        )
+        .join(StoredComment)
+        .where(is_pending(batch.channel_id), Decision.not_before <= now(), batch.ban == _BANS)
+        .where(Decision.wanted == batch.wanted, Decision.lot == batch.lot)
+        .order_by(Decision.urgent.desc(), Decision.id)
+    )
+    items = list(map(Item._make, db.session.execute(query.limit(BATCH_SIZE))))
+    claimed = amend(items, may_have_arrived=True, attempts=Decision.attempts + 1)
+    db.session.commit()
+    return [item for item in items if item.id in claimed]
+
+
+def amend(items: Sequence[Item], **values: Any) -> set[int]:
+    """Change the decisions that have not been replaced in the meantime, and return their ids."""
+    ids = [item.id for item in items]
+    change = update(Decision).where(Decision.id.in_(ids)).filter_by(state=Delivery.PENDING).values(**values)
+    return set(db.session.scalars(change.returning(Decision.id)))
+
+
+def mark_refused(items: Sequence[Item], **values: Any) -> None:
+    """YouTube is known not to have acted on this call."""
+    amend([item for item in items if not item.may_have_arrived], may_have_arrived=False)
+    amend(items, **values)
+
+
+def mark_done(batch: Batch, items: Sequence[Item]) -> None:
+    _set_visibility(items, batch.wanted)
+    if batch.wanted is Visibility.REJECTED:
+        # Replies vanish with their top comment. Nobody rejected them, so they count as deleted.
+        replies = update(StoredComment).where(
+            StoredComment.channel_id == batch.channel_id,
+            StoredComment.thread_id.in_([item.youtube_id for item in items]),
+            StoredComment.visibility != Visibility.REJECTED,
+        )
+        db.session.execute(replies.values(visibility=Visibility.DELETED))
+    check_at = now() + 2 * SETTLING_TIME if batch.wanted is Visibility.HELD else None
+    amend(items, state=Delivery.DONE, note=None, sent_at=now(), check_at=check_at)
+
+
+def mark_gone(batch: Batch, items: Sequence[Item]) -> None:
+    """The comments no longer exist on YouTube."""
+    if batch.wanted is Visibility.REJECTED:
+        # An earlier call whose answer was lost is what removed these.
+        mark_done(batch, [item for item in items if item.may_have_arrived])
+        items = [item for item in items if not item.may_have_arrived]
+    _set_visibility(items, Visibility.DELETED)
+    if batch.ban:
+        mark_refused(items, state=Delivery.FAILED, note=f"{ALREADY_GONE} Its author may not be banned.")
+    elif batch.wanted is Visibility.PUBLISHED:
+        mark_refused(items, state=Delivery.FAILED, note=ALREADY_GONE)
+    else:
+        mark_refused(items, state=Delivery.DONE, note=ALREADY_GONE)
+
+
+def backoff(attempts: int) -> timedelta:
+    return timedelta(seconds=min(2 * 3**attempts, 3600))
+
+
+def _set_visibility(items: Sequence[Item], visibility: Visibility) -> None:
+    ids = [item.comment_id for item in items]
+    db.session.execute(update(StoredComment).where(StoredComment.id.in_(ids)).values(visibility=visibility))

@@ -1,0 +1,30 @@
+"""What will be lost within a week unless someone acts."""
+
+from datetime import timedelta
+
+from sqlalchemy import Select, select
+
+from replyguard_server.clock import now
+from replyguard_server.scanning.expiry import expiring_soon
+from replyguard_server.tables.comments import StoredComment, Visibility
+from replyguard_server.tables.moderation import Decision
+
+WARNING = timedelta(days=7)
+# As reported: YouTube does not document it.
+HOLD_LASTS = timedelta(days=60)
+
+
+def expiring_evidence(channel_id: int) -> Select[StoredComment]:
+    return expiring_soon(channel_id, days=WARNING.days)
+
+
+def expiring_holds(channel_id: int) -> Select[StoredComment]:
+    """A comment that YouTube held by itself counts from when it was written."""
+    since = now() - HOLD_LASTS + WARNING
+    held_since = select(Decision.id).where(Decision.comment_id == StoredComment.id, Decision.sent_at > since)
+    return select(StoredComment).where(
+        StoredComment.channel_id == channel_id,
+        StoredComment.visibility == Visibility.HELD,
+        StoredComment.published_at <= since,
+        ~held_since.exists(),
+    )

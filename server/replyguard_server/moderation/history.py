@@ -1,0 +1,137 @@
+"""Adds a step to comments' histories, and works out what YouTube must be told."""
+
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import insert, select, update
+
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.moderation import audit
+from replyguard_server.moderation.audit import Actor
+from replyguard_server.moderation.delivery import select_latest
+from replyguard_server.moderation.pile_ons import request_search
+from replyguard_server.moderation.rules import THREAT_PRIORITY
+from replyguard_server.moderation.wording import counted
+from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.comments import Action, StoredComment, Visibility
+from replyguard_server.tables.moderation import FINAL_ACTIONS, Decision, Delivery
+
+UNDO_TIME = timedelta(minutes=1)
+CHUNK = 2000
+ALREADY_GONE = "The comment was already gone from YouTube."
+GONE = (Visibility.REJECTED, Visibility.DELETED)
+WANTED = {
+    Action.KEEP: Visibility.PUBLISHED,
+    Action.HOLD: Visibility.HELD,
+    Action.REJECT: Visibility.REJECTED,
+    Action.BAN: Visibility.REJECTED,
+}
+
+
+class Subject(NamedTuple):
+    """What deciding needs to know of a comment."""
+
+    id: int
+    channel_id: int
+    video_id: int | None
+    author_id: str | None
+    visibility: Visibility
+    priority: int
+    action: Action | None
+
+
+class Step(NamedTuple):
+    action: Action | None
+    earlier_action: Action | None
+
+
+class Outcome(NamedTuple):
+    # None when nothing changed.
+    batch_id: int | None
+    count: int  # type: ignore[assignment]
+    skipped: int
+
+
+# Given a comment and its latest decision, the next step, or None to leave the comment alone.
+Chooser = Callable[[Subject, Decision | None], Step | None]
+
+
+def add_steps(
+    channel: Channel,
+    comment_ids: Iterable[int],
+    choose: Chooser,
+    actor: Actor,
+    summary: str,
+    automatic: bool = False,
+) -> Outcome:
+    """`summary` is the audit entry, with {} for the number of comments. The caller commits."""
+    ids = sorted(set(comment_ids))
+    # Written first: on SQLite this takes the lock that keeps the reads below true until the commit.
+    entry = audit.record(channel.id, actor, summary)
+    batch = {
+        "channel_id": channel.id,
+        "batch_id": entry.id,
+        "actor_name": actor.name,
+        "automatic": automatic,
+        "created_at": entry.created_at,
+    }
+    count = sum(_add_chunk(channel, ids[at : at + CHUNK], choose, batch) for at in range(0, len(ids), CHUNK))
+    if count == 0:
+        db.session.delete(entry)
+        return Outcome(None, 0, len(ids))
+    entry.summary = summary.format(counted(count, "comment"))
+    return Outcome(entry.id, count, len(ids) - count)
+
+
+def _add_chunk(channel: Channel, ids: list[int], choose: Chooser, batch: dict[str, Any]) -> int:
+    query = select(*(getattr(StoredComment, name) for name in Subject._fields)).where(
+        StoredComment.id.in_(ids)
+    )
+    rows = db.session.execute(query.order_by(StoredComment.id).with_for_update(key_share=True))
+    comments = [Subject(*row) for row in rows if row.channel_id == channel.id]
+    latest = {last.comment_id: last for last in db.session.scalars(select_latest(ids).with_for_update())}
+
+    decisions, videos = [], set()
+    for comment in comments:
+        last = latest.get(comment.id)
+        if (step := choose(comment, last)) is None:
+            continue
+        decisions.append(batch | _plan(channel, comment, last, step))
+        if Action.KEEP in (comment.action, step.action):
+            videos.add(comment.video_id)
+        if last is not None:
+            last.check_at = None
+            if last.state is not Delivery.DONE:
+                last.state = Delivery.REPLACED
+    if decisions:
+        db.session.execute(insert(Decision).execution_options(render_nulls=True), decisions)
+    for action in {decision["action"] for decision in decisions}:
+        changed = [decision["comment_id"] for decision in decisions if decision["action"] is action]
+        db.session.execute(update(StoredComment).where(StoredComment.id.in_(changed)).values(action=action))
+    request_search(videos)
+    return len(decisions)
+
+
+def _plan(channel: Channel, comment: Subject, last: Decision | None, step: Step) -> dict[str, Any]:
+    unfinished = last is not None and last.state is not Delivery.DONE
+    in_doubt = last is not None and unfinished and (last.may_have_arrived or last.in_doubt)
+    undecided_visibility = comment.visibility
+    if last is not None and (comment.action is not None or unfinished):
+        undecided_visibility = last.undecided_visibility
+    wanted = WANTED[step.action] if step.action else undecided_visibility
+    gone = comment.visibility in GONE
+    needs_call = not gone and not channel.imported and (wanted is not comment.visibility or in_doubt)
+    return {
+        "comment_id": comment.id,
+        "action": step.action,
+        "earlier_action": step.earlier_action,
+        "undecided_visibility": undecided_visibility,
+        "wanted": wanted,
+        "urgent": comment.priority >= THREAT_PRIORITY,
+        "not_before": now() + UNDO_TIME if step.action in FINAL_ACTIONS else now(),
+        "state": Delivery.PENDING if needs_call else Delivery.DONE,
+        "note": ALREADY_GONE if gone else None,
+        "in_doubt": in_doubt,
+    }
