@@ -74,7 +74,7 @@ def any_app(request, settings, make_app):
 @pytest.fixture
 def replyguard(home, settings):
     """Run a command to its end: `replyguard("score", "-", stdin=text, model="paper")`."""
-    return lambda *arguments, **changes: run_command(home, *arguments, **settings | changes)
+    return lambda *arguments, home=home, **changes: run_command(home, *arguments, **settings | changes)
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def restore_backup(settings: Settings, source: Path) -> None:
             key_file.replace(settings.home / SECRET_KEY_FILE)
         elif settings.key != key_file.read_text():
             raise ReplyguardError(
-                f"The backup has another key. Set REPLYGUARD_SECRET_KEY to the text of {SECRET_KEY_FILE} in it."
+                f"The backup has another key. Set REPLYGUARD_SECRET_KEY to the one in its {SECRET_KEY_FILE}."
             )
         if settings.uses_sqlite:
             shutil.move(copy, _sqlite_file(settings))

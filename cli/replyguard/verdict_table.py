@@ -1,0 +1,27 @@
+"""Verdicts for reading at a terminal."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+
+from replyguard_detector.verdict import Verdict
+
+LINE = "{:<10} {:>5}  {:<9} {:<24} {}"
+
+
+def as_table(scored: Iterable[tuple[str, Verdict]]) -> Iterator[bytes]:
+    heading = LINE.format("verdict", "score", "topic", "kinds", "comment")
+    room = max(shutil.get_terminal_size((160, 0)).columns - heading.index("comment") - 1, 30)
+    yield f"{heading}\n".encode()
+    for text, verdict in scored:
+        # A comment's control characters must not steer the terminal.
+        shown = "".join(letter if letter.isprintable() else " " for letter in text[:room])
+        score = "" if verdict.score is None else f"{verdict.score:.2f}"
+        kinds = verdict.unchecked or ", ".join(verdict.kinds)
+        line = LINE.format(_word(verdict), score, verdict.topic, kinds, shown + "…" * (len(text) > room))
+        yield f"{line}\n".encode()
+
+
+def _word(verdict: Verdict) -> str:
+    if verdict.unchecked:
+        return "unchecked"
+    return "abusive" if verdict.abusive else "review" if verdict.review else "clean"

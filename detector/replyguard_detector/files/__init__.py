@@ -1,0 +1,1 @@
+"""Comments from files as people save them, and verdicts back into files."""

@@ -1,0 +1,18 @@
+import io
+from contextlib import closing
+
+from replyguard_detector.files.comment_file import CommentFile
+
+
+def opened(content, name="comments.csv", text_column=None):
+    data = content.encode() if isinstance(content, str) else content
+    return closing(CommentFile(io.BytesIO(data), name, text_column))
+
+
+def records(*arguments, **options):
+    with opened(*arguments, **options) as comments:
+        return list(comments)
+
+
+def texts(*arguments, **options):
+    return [record.text for record in records(*arguments, **options)]
