@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 
 from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
@@ -21,6 +21,22 @@ class Channel(Base):
     watched: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
+    # Comments written since then are news; older ones are backfill.
+    watched_since: Mapped[datetime | None]
+    polled_at: Mapped[datetime | None]
+    # When the newest thread that a poll has seen was published.
+    newest_at: Mapped[datetime | None]
+    hurried_until: Mapped[datetime | None]
+    # Failed requests in a row, and the rest that they have earned the channel.
+    failures: Mapped[int] = mapped_column(default=0)
+    resting_until: Mapped[datetime | None]
+    # The quota that reading this channel took on one day.
+    spent_on: Mapped[date | None]
+    spent: Mapped[int] = mapped_column(default=0)
+    # The model that its comments are scored with, and the last thread reached while that is not yet so.
+    model_version: Mapped[str | None]
+    rescored_to: Mapped[str | None]
+
     @property
     def imported(self) -> bool:
         return self.youtube_id is None
@@ -35,3 +51,15 @@ class Video(Base):
     youtube_id: Mapped[str]
     title: Mapped[str | None]
     published_at: Mapped[datetime | None]
+    # When YouTube last gave the title.
+    described_at: Mapped[datetime | None]
+
+    # YouTube's count of comments and replies. None where it gives none.
+    comment_count: Mapped[int | None]
+    counted_at: Mapped[datetime | None]
+    # By how much that count exceeded what could be found when the video was last read to its end.
+    count_surplus: Mapped[int] = mapped_column(default=0)
+    read_at: Mapped[datetime | None]
+    # Comments are off, or the video is private or gone.
+    closed: Mapped[bool] = mapped_column(default=False)
+    hurried_until: Mapped[datetime | None]

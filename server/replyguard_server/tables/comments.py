@@ -1,13 +1,36 @@
+from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
+from hashlib import blake2b
+from typing import Any
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from replyguard_detector.verdict import Topic
+from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Kind, Topic, Verdict, judge
 from replyguard_server.clock import now
 from replyguard_server.database import Base
 from replyguard_server.tables.channels import Video
+
+KIND_BITS = {kind: 1 << place for place, kind in enumerate(Kind)}
+
+
+def bits_of(kinds: Iterable[Kind]) -> int:
+    return sum({KIND_BITS[kind] for kind in kinds})
+
+
+def kinds_of(bits: int) -> list[Kind]:
+    return [kind for kind, bit in KIND_BITS.items() if bits & bit]
+
+
+def hash_text(text: str) -> int:
+    """A number that copies of a text share, whatever their case and spacing."""
+    plain = " ".join(text.casefold().split())
+    return int.from_bytes(blake2b(plain.encode(), digest_size=8).digest(), signed=True)
+
+
+def _where(condition: str) -> dict[str, Any]:
+    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
 
 
 class Visibility(StrEnum):
@@ -41,6 +64,8 @@ class StoredComment(Base):
     __table_args__ = (
         UniqueConstraint("channel_id", "youtube_id"),
         Index(None, "channel_id", "thread_id"),
+        Index("ix_comments_unscored", "channel_id", "news", "id", **_where("model_version IS NULL")),
+        Index("ix_comments_ageing", "channel_id", "visibility", "refreshed_at", **_where("text IS NOT NULL")),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -58,6 +83,10 @@ class StoredComment(Base):
     published_at: Mapped[datetime]
     refreshed_at: Mapped[datetime] = mapped_column(default=now)
     visibility: Mapped[Visibility] = mapped_column(default=Visibility.PUBLISHED)
+    # By how much YouTube's count of replies exceeded those that it listed.
+    reply_surplus: Mapped[int | None]
+    # Newly written or edited and not yet scored. Only news can set off a hold or an alert.
+    news: Mapped[bool] = mapped_column(default=False)
 
     # None until the comment is scored.
     model_version: Mapped[str | None]
@@ -83,3 +112,36 @@ class StoredComment(Base):
     @property
     def parent_id(self) -> str | None:
         return None if self.thread_id == self.youtube_id else self.thread_id
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return kinds_of(self.kind_bits)
+
+    def verdict(self) -> Verdict:
+        return stored_verdict(self)
+
+
+def stored_verdict(row: Any) -> Verdict:
+    """The verdict at the default sensitivity, from a StoredComment or a row with its columns."""
+    topic = row.topic or Topic.OTHER
+    if row.own_score is None:
+        return Verdict(row.youtube_id, None, None, None, False, topic, [], [], row.unchecked or "pending")
+    abusive, review = judge(row.own_score, row.score, DEFAULT_SENSITIVITY)
+    kinds = kinds_of(row.kind_bits) if review else []
+    spans = [(start, end) for start, end in row.spans or ()] if review else []
+    return Verdict(row.youtube_id, row.score, row.own_score, abusive, review, topic, kinds, spans, None)
+
+
+class EarlierText(Base):
+    """What a comment said before its author edited it."""
+
+    __tablename__ = "earlier_texts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    comment_id: Mapped[int] = mapped_column(ForeignKey("comments.id", ondelete="CASCADE"), index=True)
+    text: Mapped[str]
+    own_score: Mapped[float | None]
+    flag: Mapped[Flag]
+    replaced_at: Mapped[datetime]
+    # When YouTube last gave this text.
+    refreshed_at: Mapped[datetime] = mapped_column(index=True)

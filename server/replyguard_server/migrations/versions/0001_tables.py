@@ -334,6 +334,9 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_index(
+        "ix_comments_by_video", "comments", ["video_id", "published_at", "visibility"], unique=False
+    )
+    op.create_index(
         op.f("ix_comments_channel_id_thread_id"), "comments", ["channel_id", "thread_id"], unique=False
     )
     op.create_index(
@@ -371,12 +374,6 @@ def upgrade() -> None:
         unique=False,
         sqlite_where=sa.text("model_version IS NULL"),
         postgresql_where=sa.text("model_version IS NULL"),
-    )
-    op.create_index(
-        op.f("ix_comments_video_id_visibility_published_at"),
-        "comments",
-        ["video_id", "visibility", "published_at"],
-        unique=False,
     )
     op.create_index(
         "ix_comments_waiting",
@@ -430,7 +427,7 @@ def upgrade() -> None:
         sa.Column("purpose", sa.String(32), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
         sa.Column("rank", sa.Integer(), nullable=False),
-        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
         sa.Column("state", sa.JSON(), nullable=False),
         sa.Column("failures", sa.Integer(), nullable=False),
         sa.Column("problem", sa.Text(), nullable=True),

@@ -1,0 +1,85 @@
+"""The JSON in which YouTube presents comments and threads."""
+
+import time
+from html import escape
+from typing import Any
+
+from flask import request
+
+from replyguard.standin.content import HELD, PUBLISHED, Comment
+from replyguard.standin.request import listed
+from replyguard.standin.traps import Traps
+from replyguard.standin.world import World
+
+EMBEDDED_REPLIES = 5
+
+Resource = dict[str, Any]
+
+
+def timestamp(second: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))
+
+
+def page(kind: str, items: list[Resource], token: str | None = None) -> Resource:
+    body = {
+        "kind": f"youtube#{kind}ListResponse",
+        "etag": "etag",
+        "pageInfo": {"totalResults": len(items), "resultsPerPage": len(items)},
+        "items": items,
+    }
+    return body | {"nextPageToken": token} if token else body
+
+
+class Presenter:
+    """Presents comments as the current request asks for them."""
+
+    def __init__(self, world: World, traps: Traps) -> None:
+        self.world = world
+        self.traps = traps
+        self.plain = request.values.get("textFormat") == "plainText"
+        self.with_replies = "replies" in listed("part")
+
+    def comment(self, comment: Comment, with_video: bool = False) -> Resource:
+        snippet: Resource = {
+            "channelId": comment.video.channel.id,
+            "textDisplay": comment.text if self.plain else escape(comment.text).replace("\n", "<br>"),
+            "authorDisplayName": comment.author or "",
+            "canRate": True,
+            "viewerRating": "none",
+            "likeCount": 0,
+            "publishedAt": timestamp(comment.position[0]),
+            "updatedAt": timestamp(comment.updated),
+        }
+        if not self.traps.no_text_original:
+            snippet["textOriginal"] = comment.text
+        if comment.author:
+            snippet["authorChannelId"] = {"value": self.world.author_id(comment.author)}
+        if with_video:
+            snippet["videoId"] = comment.video.id
+        if comment.parent:
+            snippet["parentId"] = comment.parent.id
+        if comment.status == HELD:
+            snippet["moderationStatus"] = HELD
+        if comment.id in self.traps.malformed:
+            snippet = {}
+        return {"kind": "youtube#comment", "etag": "etag", "id": comment.id, "snippet": snippet}
+
+    def thread(self, top: Comment, with_held: bool = False) -> Resource:
+        replies = top.replies_that_are(PUBLISHED)
+        thread: Resource = {
+            "kind": "youtube#commentThread",
+            "etag": "etag",
+            "id": top.id,
+            "snippet": {
+                "channelId": top.video.channel.id,
+                "videoId": top.video.id,
+                "topLevelComment": self.comment(top, with_video=True),
+                "totalReplyCount": len(replies) + self.traps.phantom_replies.get(top.id, 0),
+                "canReply": True,
+                "isPublic": True,
+            },
+        }
+        shown = (top.replies_that_are(HELD) + replies if with_held else replies)[:EMBEDDED_REPLIES]
+        if shown and self.with_replies:
+            thread["replies"] = {"comments": [self.comment(reply, with_video=True) for reply in shown]}
+        return thread

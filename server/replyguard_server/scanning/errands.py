@@ -1,0 +1,52 @@
+"""Adds to the errands of a channel. The caller commits."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import select, update
+
+from replyguard_server.clock import now
+from replyguard_server.database import db, upsert
+from replyguard_server.tables.errands import Errand, Purpose, Urgency
+
+# The subjects of routines that treat recent videos apart from the rest.
+YOUNG = "young"
+ALL = "all"
+
+
+def rank(purpose: Purpose, urgency: Urgency) -> int:
+    return urgency + list(Purpose).index(purpose)
+
+
+def queue(
+    channel_id: int,
+    purpose: Purpose,
+    subject: str = "",
+    *,
+    urgency: Urgency = Urgency.CHANGES,
+    video_id: int | None = None,
+    due_at: datetime | None = None,
+    **state: Any,
+) -> None:
+    """Add the errand. If it is there already, it keeps its progress and is brought forward."""
+    due_at = due_at or now()
+    identity = {"channel_id": channel_id, "purpose": purpose, "subject": subject}
+    new = upsert(Errand).values(
+        **identity, video_id=video_id, rank=rank(purpose, urgency), due_at=due_at, state=state
+    )
+    # One that is failing keeps its pause.
+    later = (Errand.due_at > due_at) & (Errand.failures == 0) & (Errand.restarts == 0)
+    db.session.execute(
+        new.on_conflict_do_update(
+            index_elements=list(identity), set_={"due_at": due_at}, where=later | Errand.due_at.is_(None)
+        )
+    )
+
+
+def insist(channel_id: int, purpose: Purpose, subject: str = "", **state: Any) -> None:
+    """Make an existing errand due now, even if it was failing, and add to its state."""
+    identity = {"channel_id": channel_id, "purpose": purpose, "subject": subject}
+    before = db.session.scalar(select(Errand.state).filter_by(**identity)) or {}
+    db.session.execute(
+        update(Errand).filter_by(**identity).values(due_at=now(), failures=0, state=before | state)
+    )

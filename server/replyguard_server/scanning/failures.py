@@ -1,0 +1,71 @@
+"""What a failed request means for its errand and its channel."""
+
+from datetime import timedelta
+
+import structlog
+from sqlalchemy import select, update
+
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.scanning import paging
+from replyguard_server.scanning.step import Step
+from replyguard_server.tables.errands import Errand, Purpose
+from replyguard_server.youtube.errors import PassingError, SetupError, YouTubeError
+
+log = structlog.get_logger()
+
+LONGEST_REST = timedelta(minutes=5)
+LONGEST_WAIT = timedelta(hours=1)
+FAILURES_BEFORE_REPORTING = 3
+FAILURES_BEFORE_RESTARTING = 4
+FAILURES_BEFORE_RESTING = 4
+# These come from one listing, and say nothing about the next.
+LISTING_FAULTS = ("processingFailure", "invalidPageToken", paging.REPEATED)
+
+
+def _backoff(failures: int, most: timedelta) -> timedelta:
+    return min(timedelta(seconds=0.25) * 2 ** min(failures, 20), most)
+
+
+def record_failure(step: Step, errand: Errand, error: Exception) -> None:
+    """Put the errand off. When everything fails, the whole channel rests, so that no quota is wasted."""
+    if isinstance(error, YouTubeError):
+        reason, problem = error.reason, str(error)
+    else:
+        reason, problem = "", "Replyguard could not process YouTube's answer. Its log has the details."
+        log.error("an errand crashed", purpose=errand.purpose.value, subject=errand.subject, exc_info=error)
+    general = isinstance(error, PassingError | SetupError) and reason not in LISTING_FAULTS
+    lasting = isinstance(error, YouTubeError) and not isinstance(error, PassingError)
+
+    failures, restarts = errand.failures + 1, errand.restarts
+    longest = (
+        LONGEST_REST if errand.purpose is Purpose.POLL or isinstance(error, SetupError) else LONGEST_WAIT
+    )
+    wait = longest if lasting else _backoff(failures, longest)
+    reported = lasting or failures >= FAILURES_BEFORE_REPORTING or restarts > 0
+    step.lock()
+    state = db.session.scalar(select(Errand.state).filter_by(id=errand.id)) or {}
+    spoilt = reason == "invalidPageToken" or (
+        reason in LISTING_FAULTS and failures >= FAILURES_BEFORE_RESTARTING
+    )
+    if spoilt and state.pop(paging.CURSOR, None):
+        # A listing that always breaks at the same depth must not be read over and over.
+        wait = min(timedelta(minutes=15) * (2 ** min(restarts, 10) - 1), timedelta(days=1))
+        failures, restarts = 0, restarts + 1
+    db.session.execute(
+        update(Errand)
+        .filter_by(id=errand.id)
+        .values(
+            due_at=now() + wait,
+            state=state,
+            failures=failures,
+            restarts=restarts,
+            problem=problem if reported else None,
+        )
+    )
+    if general:
+        in_a_row = step.stored.failures + 1
+        rest = _backoff(in_a_row - FAILURES_BEFORE_RESTING, LONGEST_REST)
+        step.change(
+            failures=in_a_row, resting_until=now() + rest if in_a_row > FAILURES_BEFORE_RESTING else None
+        )

@@ -1,0 +1,152 @@
+"""Scores stored comments, each with its whole thread."""
+
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+import structlog
+from sqlalchemy import Row, bindparam, select, update
+
+from replyguard_detector.verdict import Comment, Sensitivity, Topic, Verdict
+from replyguard_server.database import db
+from replyguard_server.detection import current_detector
+from replyguard_server.moderation.arrivals import on_scored
+from replyguard_server.moderation.rules import rules_for
+from replyguard_server.scanning.step import change_channel
+from replyguard_server.tables.channels import Channel, Video
+from replyguard_server.tables.comments import Flag, StoredComment, bits_of
+
+log = structlog.get_logger()
+
+BATCH = 1000
+UNSCORED = StoredComment.model_version.is_(None) & StoredComment.text.is_not(None)
+
+_THREADS = (
+    select(
+        StoredComment.id,
+        StoredComment.youtube_id,
+        StoredComment.thread_id,
+        StoredComment.text,
+        StoredComment.author_id,
+        StoredComment.author_name,
+        StoredComment.news,
+        StoredComment.model_version,
+        StoredComment.score,
+        StoredComment.topic,
+        Video.title,
+    )
+    .outerjoin(Video)
+    .order_by(StoredComment.thread_id, StoredComment.published_at, StoredComment.id)
+)
+# A comment that was edited while the model ran stays in the queue.
+_WRITE = update(StoredComment).where(
+    StoredComment.id == bindparam("comment_id"), StoredComment.text == bindparam("scored_text")
+)
+
+
+def _detect(rows: Sequence[Row[Any]]) -> list[Verdict]:
+    """A thread that breaks the model is marked unchecked, and does not hold up the others."""
+    comments = [
+        Comment(text, id, None if thread_id == id else thread_id, author, title)
+        for _, id, thread_id, text, _, author, *_, title in rows
+    ]
+    detector = current_detector()
+    try:
+        # At the highest sensitivity, so that kinds and spans exist for whatever a channel's rules flag.
+        return detector.score(comments, Sensitivity.HIGH)
+    except Exception:
+        threads = [list(thread) for _, thread in groupby(rows, attrgetter("thread_id"))]
+        if len(threads) > 1:
+            return [verdict for thread in threads for verdict in _detect(thread)]
+        log.exception("the model failed on a thread", thread=rows[0].thread_id)
+        return [Verdict(None, None, None, None, False, Topic.OTHER, [], [], "error") for _ in rows]
+
+
+def _still_news(rows: Sequence[Row[Any]]) -> set[int]:
+    """Of the news that was scored, what no other worker has scored and no author has edited since."""
+    texts = {row.id: row.text for row in rows if row.news}
+    current = select(StoredComment.id, StoredComment.text).where(
+        StoredComment.id.in_(texts), StoredComment.news
+    )
+    return {id for id, text in db.session.execute(current) if text == texts[id]} if texts else set()
+
+
+def _score_threads(channel_id: int, thread_ids: Collection[str]) -> int:
+    """Returns how many verdicts were written. The caller commits."""
+    wanted = (StoredComment.channel_id == channel_id) & StoredComment.thread_id.in_(thread_ids)
+    rows = [row for row in db.session.connection().execute(_THREADS.where(wanted)) if row.text is not None]
+    db.session.commit()
+    verdicts, version = _detect(rows), current_detector().version
+    if not change_channel(channel_id):
+        return 0
+    rules, news = rules_for(channel_id), _still_news(rows)
+    changes, flagged = [], set()
+    for (id, _, _, text, author_id, _, _, *before, _), verdict in zip(rows, verdicts, strict=True):
+        if before == [version, verdict.score, verdict.topic]:
+            continue
+        flag, flag_reason, priority = rules.assess(verdict, text, author_id)
+        if flag in (Flag.ABUSIVE, Flag.REVIEW):
+            flagged.add(id)
+        changes.append(
+            {
+                "comment_id": id,
+                "scored_text": text,
+                "model_version": version,
+                "news": False,
+                "score": verdict.score,
+                "own_score": verdict.own_score,
+                "topic": verdict.topic,
+                "kind_bits": bits_of(verdict.kinds),
+                "spans": verdict.spans or None,
+                "unchecked": verdict.unchecked,
+                "flag": flag,
+                "flag_reason": flag_reason,
+                "priority": priority,
+            }
+        )
+    if changes:
+        db.session.connection().execute(_WRITE, sorted(changes, key=lambda change: change["comment_id"]))
+    on_scored(channel_id, flagged & news, live=True)
+    on_scored(channel_id, flagged - news, live=False)
+    return len(changes)
+
+
+def _rescoring_place(channel_id: int) -> str | None:
+    """The thread after which a new model's pass goes on, or None when there is no pass to make."""
+    version = current_detector().version
+    state = select(Channel.model_version, Channel.rescored_to).filter_by(id=channel_id)
+    scored_with, place = db.session.execute(state).first() or (version, None)
+    if scored_with != version:
+        place = None if scored_with is None else ""
+        change_channel(channel_id, model_version=version, rescored_to=place)
+    return place
+
+
+def score_step(channel_id: int) -> int | None:
+    """Score one batch: news first, then the backlog, then what an earlier model scored. None when idle."""
+    place = _rescoring_place(channel_id)
+    threads = select(StoredComment.thread_id).filter_by(channel_id=channel_id).limit(BATCH)
+    for news in (True, False):
+        if waiting := db.session.scalars(
+            threads.filter_by(news=news).where(UNSCORED).order_by(StoredComment.id)
+        ).all():
+            scored = _score_threads(channel_id, set(waiting))
+            break
+    else:
+        scored = None
+        if place is not None:
+            waiting = db.session.scalars(
+                threads.where(StoredComment.thread_id > place).order_by(StoredComment.thread_id)
+            ).all()
+            scored = _score_threads(channel_id, set(waiting))
+            change_channel(channel_id, rescored_to=waiting[-1] if waiting else None)
+    db.session.commit()
+    return scored
+
+
+def score_channel(channel_id: int, on_progress: Callable[[int], object] | None = None) -> None:
+    """Score all that waits, here and now. `on_progress` is given the size of each batch."""
+    while (scored := score_step(channel_id)) is not None:
+        if on_progress:
+            on_progress(scored)

@@ -1,0 +1,94 @@
+"""How the scanning of a channel stands. The counts are taken only when asked for."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from sqlalchemy import func, select
+
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.scanning.scoring import UNSCORED
+from replyguard_server.tables.channels import Channel, Video
+from replyguard_server.tables.comments import StoredComment
+from replyguard_server.tables.errands import Errand, Purpose
+from replyguard_server.youtube import quota
+from replyguard_server.youtube.errors import QuotaError
+
+
+@dataclass
+class ScanStatus:
+    channel_id: int
+    last_scan_at: datetime | None
+    next_scan_at: datetime | None
+    # Why no new comments are being read, with the remedy.
+    problem: str | None
+    rescoring: bool
+    first_poll_awaited: bool
+
+    @cached_property
+    def backfilling(self) -> bool:
+        unread = (
+            select(Errand.id).join(Video).where(Video.channel_id == self.channel_id, Video.read_at.is_(None))
+        )
+        return self.first_poll_awaited or bool(
+            db.session.scalar(unread.where(Errand.problem.is_(None)).limit(1))
+        )
+
+    @cached_property
+    def stored(self) -> int:
+        return db.session.scalars(
+            select(func.count()).where(StoredComment.channel_id == self.channel_id)
+        ).one()
+
+    @cached_property
+    def unscored(self) -> int:
+        waiting = select(func.count()).where(StoredComment.channel_id == self.channel_id, UNSCORED)
+        return db.session.scalars(waiting).one()
+
+    @cached_property
+    def expected(self) -> int:
+        """How many comments YouTube counts on the videos found so far."""
+        return (
+            db.session.scalar(select(func.sum(Video.comment_count)).filter_by(channel_id=self.channel_id))
+            or 0
+        )
+
+    @property
+    def progress(self) -> float:
+        return min(0.99, self.stored / max(1, self.expected)) if self.backfilling else 1.0
+
+    @cached_property
+    def setbacks(self) -> list[str]:
+        """The parts that cannot be read for now, each with its cause, while the rest goes on."""
+        failing = select(Errand.purpose, Errand.subject, Errand.problem).filter_by(channel_id=self.channel_id)
+        rows = db.session.execute(
+            failing.where(Errand.problem.is_not(None), Errand.purpose != Purpose.POLL).limit(20)
+        )
+        return [
+            f"Could not read {name_of(purpose, subject)}: {problem}" for purpose, subject, problem in rows
+        ]
+
+
+def name_of(purpose: Purpose, subject: str) -> str:
+    return {
+        Purpose.VIDEO: f"all of video {subject}",
+        Purpose.REPLIES: f"all replies to comment {subject}",
+        Purpose.UPLOADS: "the list of videos",
+        Purpose.COUNTS: "the videos' comment counts",
+        Purpose.HELD: "the held comments",
+    }.get(purpose, "some of the comments")
+
+
+def status_of(channel: Channel) -> ScanStatus:
+    state = select(Channel.watched, Channel.polled_at, Channel.resting_until, Channel.rescored_to)
+    watched, polled_at, resting_until, rescored_to = db.session.execute(state.filter_by(id=channel.id)).one()
+    poll = select(Errand.due_at, Errand.problem).filter_by(channel_id=channel.id, purpose=Purpose.POLL)
+    next_scan_at, problem = db.session.execute(poll).first() or (None, None)
+    if next_scan_at:
+        next_scan_at = max(next_scan_at, resting_until or now(), now())
+        if not (usage := quota.usage()).left_for_reading:
+            next_scan_at, problem = usage.resumes_at, str(QuotaError(usage.resumes_at))
+    return ScanStatus(
+        channel.id, polled_at, next_scan_at, problem, rescored_to is not None, watched and not polled_at
+    )

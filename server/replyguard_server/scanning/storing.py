@@ -1,0 +1,121 @@
+"""Writes what YouTube gave into the comments table, once, however often it is given."""
+
+from collections.abc import Iterable
+from operator import itemgetter
+from typing import Any
+
+from sqlalchemy import Row, insert, literal, select, update
+
+from replyguard_server.clock import now
+from replyguard_server.database import UtcDateTime, db, upsert
+from replyguard_server.moderation.delivery import recently_sent
+from replyguard_server.scanning.step import Step
+from replyguard_server.tables.comments import Action, EarlierText, Flag, StoredComment, Visibility, hash_text
+from replyguard_server.youtube.resources import RemoteComment
+
+_KNOWN = select(
+    StoredComment.youtube_id,
+    StoredComment.id,
+    StoredComment.text,
+    StoredComment.refreshed_at,
+    StoredComment.author_name,
+    StoredComment.visibility,
+    StoredComment.reply_surplus,
+)
+_UNSCORED = {
+    "model_version": None,
+    "score": None,
+    "own_score": None,
+    "kind_bits": 0,
+    "spans": None,
+    "unchecked": None,
+    "flag": Flag.UNCHECKED,
+    "flag_reason": None,
+    "priority": 0,
+}
+
+Known = dict[str, Row[Any]]
+
+
+def store(step: Step, found: Iterable[tuple[RemoteComment, int | None]]) -> Known:
+    """Store comments, each with the id of its video. Returns those that were there before, by YouTube id."""
+    by_id = {comment.id: (comment, video_id) for comment, video_id in found}
+    connection = db.session.connection()
+    wanted = _KNOWN.filter_by(channel_id=step.channel_id).where(StoredComment.youtube_id.in_(by_id))
+    known = {row.youtube_id: row for row in connection.execute(wanted)}
+    moment = now()
+    new = [
+        {
+            "channel_id": step.channel_id,
+            "video_id": video_id,
+            "youtube_id": comment.id,
+            "thread_id": comment.thread_id,
+            "author_id": comment.author_id,
+            "author_name": comment.author_name,
+            "text": comment.text,
+            "text_hash": hash_text(comment.text),
+            "published_at": comment.published_at,
+            "refreshed_at": moment,
+            "visibility": _visibility(comment),
+            "news": step.is_news(comment.updated_at),
+        }
+        for comment, video_id in by_id.values()
+        if comment.id not in known
+    ]
+    insert_comments(new)
+    if known:
+        _refresh(step, [(row, by_id[id][0]) for id, row in known.items()])
+    return known
+
+
+def insert_comments(rows: list[dict[str, Any]]) -> None:
+    """The search index is quickest with one statement in order of time. RETURNING makes it one statement."""
+    if rows:
+        statement = upsert(StoredComment).on_conflict_do_nothing().returning(StoredComment.id)
+        db.session.connection().execute(statement, sorted(rows, key=itemgetter("published_at"))).close()
+
+
+def _visibility(comment: RemoteComment) -> Visibility:
+    return Visibility.HELD if comment.held else Visibility.PUBLISHED
+
+
+def _change(ids: Iterable[int], *conditions: Any, **values: Any) -> None:
+    change = update(StoredComment).where(StoredComment.id.in_(ids), *conditions).values(values)
+    db.session.connection().execute(change)
+
+
+def _refresh(step: Step, pairs: list[tuple[Row[Any], RemoteComment]]) -> None:
+    for row, comment in pairs:
+        if comment.text != row.text:
+            _replace_text(step, row, comment)
+        if comment.author_name != row.author_name:
+            _change([row.id], author_name=comment.author_name)
+        if _visibility(comment) != row.visibility and row.visibility is not Visibility.REJECTED:
+            move([row.id], row.visibility, _visibility(comment))
+    _change([row.id for row, _ in pairs], refreshed_at=now())
+
+
+def _replace_text(step: Step, row: Row[Any], comment: RemoteComment) -> None:
+    # Text that had expired and is back unchanged is no edit.
+    edited = row.text is not None or comment.updated_at > row.refreshed_at
+    if row.text is not None:
+        columns = [
+            StoredComment.text,
+            StoredComment.own_score,
+            StoredComment.flag,
+            StoredComment.refreshed_at,
+        ]
+        before = select(StoredComment.id, literal(now(), UtcDateTime), *columns).filter_by(id=row.id)
+        names = ["comment_id", "replaced_at", *(column.key for column in columns)]
+        db.session.execute(insert(EarlierText).from_select(names, before))
+    news = edited and step.is_news(comment.updated_at)
+    _change([row.id], text=comment.text, text_hash=hash_text(comment.text), news=news, **_UNSCORED)
+    if edited:
+        # The owner let other words stand. A hold or a rejection still applies.
+        _change([row.id], StoredComment.action == Action.KEEP, action=None)
+
+
+def move(ids: list[int], source: Visibility, target: Visibility) -> None:
+    """Record a change on YouTube, unless the listing may only be late in showing one of our decisions."""
+    if settled := set(ids) - recently_sent(ids):
+        _change(settled, StoredComment.visibility == source, visibility=target)

@@ -1,0 +1,43 @@
+"""Reads each video again in turn, slowly, for what no count shows: edits, and changes that cancel out."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select
+
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.scanning import pace
+from replyguard_server.scanning.counting import young_videos
+from replyguard_server.scanning.errands import YOUNG, queue
+from replyguard_server.scanning.step import Step
+from replyguard_server.tables.channels import Video
+from replyguard_server.tables.errands import Errand, Purpose, Urgency
+from replyguard_server.youtube.client import PAGE_SIZE
+
+PAGE_INTERVAL = timedelta(minutes=15)
+SHORTEST_REST = timedelta(hours=1)
+# Reading by the page refreshes text at half the cost of reading by id, which starts a few days later.
+LONGEST_ROUND = timedelta(days=21)
+
+
+def sweep(step: Step, errand: Errand) -> datetime | None:
+    step.lock()
+    videos = [Video.channel_id == step.channel_id, *([young_videos()] if errand.subject == YOUNG else [])]
+    busy = select(Errand.id).where(Errand.video_id == Video.id, Errand.purpose == Purpose.VIDEO).exists()
+    rested = select(Video).where(*videos, Video.read_at < now() - pace.scaled(SHORTEST_REST), ~busy)
+    video = db.session.scalar(
+        rested.order_by(Video.read_at).limit(1).execution_options(populate_existing=True)
+    )
+    if video is None:
+        return pace.after(PAGE_INTERVAL)
+    queue(
+        step.channel_id,
+        Purpose.VIDEO,
+        video.youtube_id,
+        urgency=Urgency.BACKGROUND,
+        video_id=video.id,
+        whole=True,
+    )
+    pages = select(func.sum(func.coalesce(Video.comment_count, 0) // PAGE_SIZE + 1)).where(*videos)
+    per_page = min(PAGE_INTERVAL, LONGEST_ROUND / int(db.session.scalars(pages).one() or 1))
+    return now() + per_page * pace.pages(video.comment_count)

@@ -1,0 +1,98 @@
+"""Stores pages of threads, and reads the replies that a thread does not carry."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func, select, update
+
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.scanning import paging
+from replyguard_server.scanning.checking import suspect
+from replyguard_server.scanning.errands import queue
+from replyguard_server.scanning.step import Step
+from replyguard_server.scanning.storing import Known, store
+from replyguard_server.tables.comments import StoredComment, Visibility
+from replyguard_server.tables.errands import Errand, Purpose
+from replyguard_server.youtube.errors import NotFoundError, RefusedError
+from replyguard_server.youtube.resources import RemoteThread
+
+VideoIds = Mapping[str | None, int]
+
+
+def store_threads(step: Step, threads: list[RemoteThread], videos: VideoIds) -> Known:
+    return store(
+        step,
+        [
+            (comment, videos.get(thread.video_id))
+            for thread in threads
+            for comment in (thread.top, *thread.replies)
+        ],
+    )
+
+
+def _replies_of(step: Step, thread_ids: Collection[str]) -> ColumnElement[bool]:
+    return (
+        (StoredComment.channel_id == step.channel_id)
+        & StoredComment.thread_id.in_(thread_ids)
+        & (StoredComment.youtube_id != StoredComment.thread_id)
+    )
+
+
+def _tally(which: ColumnElement[bool]) -> dict[str, tuple[int, datetime]]:
+    """For each thread, how many published replies are stored, and when the last was written."""
+    tally = select(StoredComment.thread_id, func.count(), func.max(StoredComment.published_at))
+    rows = db.session.execute(
+        tally.filter_by(visibility=Visibility.PUBLISHED).where(which).group_by(StoredComment.thread_id)
+    )
+    return {thread_id: (count, latest) for thread_id, count, latest in rows}
+
+
+def absorb(
+    step: Step, threads: list[RemoteThread], videos: VideoIds, active_since: datetime | None = None
+) -> int:
+    """Store published threads, and queue those whose replies differ from ours. Returns how many were new.
+
+    Threads with a reply later than `active_since` are read again whatever their count says, since an
+    edit changes no count, and a deletion can cancel out a new reply.
+    """
+    known = store_threads(step, threads, videos)
+    tally = _tally(_replies_of(step, known.keys() & {thread.id for thread in threads})) if known else {}
+    for thread in threads:
+        top = known.get(thread.id)
+        stored, latest = tally.get(thread.id, (len(thread.replies), None))
+        whole = bool(active_since and latest and latest >= active_since and stored > len(thread.replies))
+        if whole or stored + ((top and top.reply_surplus) or 0) != thread.reply_count:
+            queue(
+                step.channel_id,
+                Purpose.REPLIES,
+                thread.id,
+                urgency=step.urgency,
+                video_id=videos.get(thread.video_id),
+                total=thread.reply_count,
+                whole=whole or top is None,
+            )
+    return sum(thread.id not in known for thread in threads)
+
+
+def read_replies(step: Step, errand: Errand) -> datetime | None:
+    thread_id, total = errand.subject, errand.state["total"]
+    replies = _replies_of(step, [thread_id])
+    top = (StoredComment.channel_id == step.channel_id) & (StoredComment.youtube_id == thread_id)
+    try:
+        leaf = paging.turn(errand, lambda token: step.replies(thread_id, token), expected=total > 0)
+    except (NotFoundError, RefusedError):
+        step.lock()
+        suspect(step, errand.video_id, top)
+        return None
+    known = store(step, [(reply, errand.video_id) for reply in leaf.items])
+    stored, _ = _tally(replies).get(thread_id, (0, None))
+    if not leaf.last and (errand.state["whole"] or stored != total or not known):
+        return now()
+    if leaf.last and stored > len(leaf.items):
+        unseen = replies & (StoredComment.refreshed_at < leaf.started_at)
+        suspect(step, errand.video_id, unseen)
+        stored -= _tally(unseen).get(thread_id, (0, None))[0]
+    if not leaf.doubtful:
+        db.session.connection().execute(update(StoredComment).where(top).values(reply_surplus=total - stored))
+    return None

@@ -1,0 +1,139 @@
+"""The calls that Replyguard makes to YouTube."""
+
+from collections.abc import Collection
+from typing import Any
+
+from google.auth.credentials import Credentials
+
+from replyguard_server.database import db
+from replyguard_server.youtube import keys, quota
+from replyguard_server.youtube.errors import NotFoundError, SetupError, YouTubeError
+from replyguard_server.youtube.resources import (
+    Page,
+    RemoteChannel,
+    RemoteComment,
+    RemoteThread,
+    RemoteVideo,
+    Resource,
+    parse_channel,
+    parse_comment,
+    parse_count,
+    parse_page,
+    parse_thread,
+    parse_upload,
+    parse_video,
+)
+from replyguard_server.youtube.transport import send
+
+MAX_IDS = 50
+PAGE_SIZE = 100
+MODERATION_COST = 50
+
+
+class YouTube:
+    """Calls YouTube with a channel's OAuth credentials, or else with an API key.
+
+    Every call commits the session: the ledger is charged first, and no lock is held while YouTube
+    answers. Nothing is retried here. A `moderating` client may spend the quota's reserve.
+    """
+
+    def __init__(
+        self, credentials: Credentials | None = None, api_key: str | None = None, moderating: bool = False
+    ) -> None:
+        self.credentials = credentials
+        self.moderating = moderating
+        self.units_spent = 0
+        self._key = None if credentials else api_key or keys.api_key()
+
+    def _call(self, method: str, units: int = 1, **parameters: Any) -> Resource:
+        if not (self.credentials or self._key):
+            raise SetupError(
+                "There is no YouTube API key. Create one for the YouTube Data API v3 in Google Cloud, "
+                "then set REPLYGUARD_YOUTUBE_API_KEY or enter it in the dashboard."
+            )
+        if units:
+            quota.charge(units, self.moderating)
+            self.units_spent += units
+        else:
+            db.session.commit()
+        try:
+            return send(method, self.credentials, key=self._key, **parameters)
+        except YouTubeError as error:
+            if units and error.reason in ("quotaExceeded", "dailyLimitExceeded"):
+                raise quota.pause() from None
+            raise
+
+    def check(self) -> None:
+        """Make the cheapest call there is, even while the quota is thought to be gone."""
+        quota.resume()
+        self.channel(id="UC" + "0" * 22)
+
+    def channel(self, **selector: str | bool) -> RemoteChannel | None:
+        """Look a channel up by one of id, forHandle, forUsername and mine."""
+        body = self._call("channels.list", part="snippet", **selector)
+        return next(iter(parse_page(body, parse_channel).items), None)
+
+    def own_channel(self) -> RemoteChannel | None:
+        return self.channel(mine=True)
+
+    def uploads(self, channel_id: str, token: str | None) -> Page[str]:
+        """The ids of a channel's videos, newest first."""
+        try:
+            body = self._call(
+                "playlistItems.list",
+                part="contentDetails",
+                playlistId="UU" + channel_id[2:],
+                maxResults=MAX_IDS,
+                pageToken=token,
+            )
+        except NotFoundError:
+            return Page([], None)
+        return parse_page(body, parse_upload)
+
+    def videos(self, ids: Collection[str]) -> list[RemoteVideo]:
+        body = self._call("videos.list", part="snippet,statistics", id=",".join(ids))
+        return parse_page(body, parse_video).items
+
+    def comment_counts(self, ids: Collection[str]) -> dict[str, int | None]:
+        """Counts from videos.batchGetStats, which has a quota of its own."""
+        body = self._call("videos.batchGetStats", units=0, part="statistics", id=",".join(ids))
+        return dict(parse_page(body, parse_count).items)
+
+    def _threads(self, **parameters: Any) -> Page[RemoteThread]:
+        body = self._call("commentThreads.list", part="snippet,replies", textFormat="plainText", **parameters)
+        return parse_page(body, parse_thread)
+
+    def channel_threads(self, channel_id: str, token: str | None) -> Page[RemoteThread]:
+        return self._threads(allThreadsRelatedToChannelId=channel_id, maxResults=PAGE_SIZE, pageToken=token)
+
+    def video_threads(self, video_id: str, token: str | None) -> Page[RemoteThread]:
+        return self._threads(videoId=video_id, maxResults=PAGE_SIZE, pageToken=token)
+
+    def held_threads(self, channel_id: str, token: str | None) -> Page[RemoteThread]:
+        """Threads in which the top comment or a reply is held. Needs the owner's credentials."""
+        return self._threads(
+            allThreadsRelatedToChannelId=channel_id,
+            moderationStatus="heldForReview",
+            maxResults=PAGE_SIZE,
+            pageToken=token,
+        )
+
+    def _comments(self, **parameters: Any) -> Page[RemoteComment]:
+        body = self._call("comments.list", part="snippet", textFormat="plainText", **parameters)
+        return parse_page(body, lambda resource: parse_comment(resource, parameters.get("parentId")))
+
+    def replies(self, thread_id: str, token: str | None) -> Page[RemoteComment]:
+        return self._comments(parentId=thread_id, maxResults=PAGE_SIZE, pageToken=token)
+
+    def comments(self, ids: Collection[str]) -> list[RemoteComment]:
+        """Those of the comments that are published. The others are held, rejected or deleted."""
+        return self._comments(id=",".join(ids)).items
+
+    def set_moderation_status(self, ids: Collection[str], status: str, ban: bool = False) -> None:
+        self._call(
+            "comments.setModerationStatus",
+            units=MODERATION_COST,
+            id=",".join(ids),
+            moderationStatus=status,
+            banAuthor=ban or None,
+        )
