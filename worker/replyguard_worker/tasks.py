@@ -14,7 +14,7 @@ def create_celery(app: Flask, stopping: Event) -> Celery:
     settings: Settings = app.config["SETTINGS"]
     celery = Celery("replyguard", set_as_current=False)
     celery.conf.update(
-        broker_url=settings.broker_url.get_secret_value() if settings.broker_url else "memory://",
+        broker_url=settings.broker_url.get_secret_value() if settings.broker_url else "memory://localhost/",
         broker_transport_options={} if settings.broker_url else {"polling_interval": 0.2},
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
