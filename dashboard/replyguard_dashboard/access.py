@@ -12,6 +12,7 @@ from flask_login import LoginManager, UserMixin, current_user, login_user, logou
 from replyguard_server.accounts import sign_ins
 from replyguard_server.accounts.members import channels_of
 from replyguard_server.database import db
+from replyguard_server.moderation.audit import Actor
 from replyguard_server.tables.accounts import Account
 
 View = Callable[..., ResponseReturnValue]
@@ -53,12 +54,22 @@ def optional_account() -> Account | None:
 
 def current_account() -> Account:
     """The signed-in account. Anyone else is sent to sign in."""
-    if account := optional_account():
-        return account
-    if request.accept_mimetypes.best == "application/json":
-        abort(401, "You have been signed out. Reload the page to sign in again.")
-    destination = request.full_path.rstrip("?") if request.method == "GET" else None
-    abort(redirect(url_for("accounts.sign_in", next=destination)))
+    account = optional_account()
+    if account is None:
+        if is_from_script():
+            abort(401, "You have been signed out. Reload the page to sign in again.")
+        destination = request.full_path.rstrip("?") if request.method == "GET" else None
+        abort(redirect(url_for("accounts.sign_in", next=destination)))
+    return account
+
+
+def current_actor() -> Actor:
+    account = current_account()
+    return Actor(account.name, account.id)
+
+
+def is_from_script() -> bool:
+    return request.accept_mimetypes.best == "application/json"
 
 
 def public(view: View) -> View:

@@ -1,10 +1,11 @@
 """Failures as pages, or as JSON for the dashboard's own scripts."""
 
-from flask import Flask, g, render_template, request
+from flask import Flask, g, render_template
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import BadRequest, HTTPException
 
+from replyguard_dashboard.access import is_from_script
 from replyguard_dashboard.security import is_page_request
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db
@@ -13,6 +14,7 @@ TITLES = {
     400: "That did not work",
     403: "Not allowed",
     404: "Page not found",
+    410: "Link no longer valid",
     413: "Too large",
     429: "Too many attempts",
     500: "Something went wrong",
@@ -40,7 +42,7 @@ def _show_error(error: HTTPException) -> ResponseReturnValue:
     db.session.rollback()
     message = EXPLANATIONS.get(error.code, error.description)
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
-    if request.accept_mimetypes.best == "application/json":
+    if is_from_script():
         return {"error": message}, error.code, headers
     # The navigation needs the database, which may be what failed.
     g.without_navigation = error.code >= 500

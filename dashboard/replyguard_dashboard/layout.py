@@ -6,8 +6,10 @@ from typing import Any
 
 from flask import Flask, current_app, g, session
 
+from replyguard_dashboard import comment_text
 from replyguard_dashboard.access import optional_account
 from replyguard_server.accounts.members import channels_of
+from replyguard_server.moderation.notices import notices_for
 from replyguard_server.tables.accounts import Account
 from replyguard_server.tables.channels import Channel
 
@@ -22,8 +24,11 @@ class Navigation:
 def init_layout(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(number=number, plural=plural)
-    app.jinja_env.globals.update(navigation=navigation, demo=app.config["SETTINGS"].demo)
+    app.jinja_env.globals.update(
+        navigation=navigation, notices_for=notices_for, demo=app.config["SETTINGS"].demo
+    )
     app.jinja_env.globals.update(endpoints=app.view_functions)  # TEMP
+    app.jinja_env.filters.update(comment_text.FILTERS)
     app.url_defaults(_fill_in_channel)
 
 

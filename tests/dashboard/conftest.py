@@ -1,17 +1,8 @@
 import pytest
 
-from replyguard_server.database import db
-from replyguard_server.tables.channels import Channel
 from tests.dashboard.browsing import served, signed_in_page
+from tests.dashboard.comments import add_channel
 from tests.dashboard.people import add_account, client_of
-
-
-def add_channel(app, title, youtube_id):
-    with app.app_context():
-        channel = Channel(title=title, youtube_id=youtube_id)
-        db.session.add(channel)
-        db.session.commit()
-        return channel
 
 
 @pytest.fixture
@@ -23,7 +14,7 @@ def site(app):
 
 @pytest.fixture
 def channel(site):
-    return add_channel(site, "Kitchen Science", "UC" + "k" * 22)
+    return add_channel(site)
 
 
 @pytest.fixture

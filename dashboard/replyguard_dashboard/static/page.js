@@ -28,4 +28,11 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => (button.ariaBusy = null), BUSY_MILLISECONDS);
 });
 
+// Keeps the empty fields of a filter out of the address.
+document.addEventListener("formdata", (event) => {
+  const { formData, target } = /** @type {FormDataEvent} */ (event);
+  if (/** @type {HTMLFormElement} */ (target).method !== "get") return;
+  for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+}, true);
+
 localizeTimes(document);

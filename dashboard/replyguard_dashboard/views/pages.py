@@ -1,4 +1,7 @@
+"""The privacy page, and Plotly's script, served from its Python package."""
+
 import gzip
+import re
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
@@ -16,16 +19,26 @@ def privacy() -> str:
     return render_template("privacy.html")
 
 
+def _plotly_source() -> bytes:
+    return files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+
+
+@cache
+def _plotly_gzip() -> bytes:
+    return gzip.compress(_plotly_source(), compresslevel=4)
+
+
 @blueprint.app_template_global()
 @cache
 def plotly_version() -> str:
     return version("plotly")
 
 
+@blueprint.app_template_global()
 @cache
-def _plotly_bundle(compressed: bool) -> bytes:
-    script = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
-    return gzip.compress(script, compresslevel=4) if compressed else script
+def plotly_style_ids() -> list[str]:
+    """Plotly adds inline styles for maps, which the content security policy forbids, unless these ids exist."""
+    return [found.decode() for found in re.findall(rb'getElementById\("([0-9a-f]{64})"\)', _plotly_source())]
 
 
 @blueprint.get("/static/plotly.min.js")
@@ -33,7 +46,7 @@ def _plotly_bundle(compressed: bool) -> bytes:
 def plotly_script() -> Response:
     """Pages ask for it by version, so a browser fetches it once."""
     compressed = "gzip" in request.accept_encodings
-    response = Response(_plotly_bundle(compressed), mimetype="text/javascript")
+    response = Response(_plotly_gzip() if compressed else _plotly_source(), mimetype="text/javascript")
     response.headers.update({"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"})
     if compressed:
         response.content_encoding = "gzip"

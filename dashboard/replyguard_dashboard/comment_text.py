@@ -1,0 +1,80 @@
+"""Template filters that present a stored comment."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from replyguard_detector.verdict import DEFAULT_SENSITIVITY, THRESHOLDS, Kind
+from replyguard_server.moderation.rules import FlagReason
+from replyguard_server.tables.channels import Video
+from replyguard_server.tables.comments import Action, Flag, StoredComment
+from replyguard_server.tables.moderation import FINAL_ACTIONS
+
+# Imported files may name their videos in any way.
+YOUTUBE_VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)
+KIND_LABELS = {
+    Kind.THREAT: "Threat",
+    Kind.IDENTITY_ATTACK: "Identity attack",
+    Kind.SEXUAL: "Sexual",
+    Kind.INSULT: "Insult",
+}
+
+
+def marked(comment: StoredComment) -> Markup:
+    """The text, with the words that drove the verdict in <mark>."""
+    text, parts, position = comment.text or "", [], 0
+    for start, end in sorted(comment.spans or []):
+        if end > (start := max(start, position)):
+            parts.append(Markup("{}<mark>{}</mark>").format(text[position:start], text[start:end]))
+            position = end
+    return Markup().join([*parts, text[position:]])
+
+
+def may_hurt(comment: StoredComment) -> bool:
+    """Whether to blur it. Unchecked is not clean, and a trusted author's insult is still one."""
+    if comment.flag is not Flag.CLEAN or comment.action in (Action.HOLD, *FINAL_ACTIONS):
+        return True
+    return (comment.own_score or 0) >= THRESHOLDS[DEFAULT_SENSITIVITY]
+
+
+def percent(score: float) -> str:
+    return f"{int(score * 100 + 0.5)}%"
+
+
+def grounds(comment: StoredComment) -> str | None:
+    """Why the comment is, or is not, flagged."""
+    if comment.flag_reason:
+        return FlagReason(comment.flag_reason).label
+    if comment.flag is Flag.ABUSIVE:
+        return "Abusive in its own words"
+    if comment.flag is Flag.REVIEW:
+        tipped_by = "its thread" if comment.parent_id else "the replies"
+        return f"Tipped by {tipped_by}: its own words score only {percent(comment.own_score or 0)}"
+    if comment.flag is Flag.CLEAN:
+        return None
+    if comment.unchecked is None:
+        return "Waiting to be checked"
+    reason, _, detail = comment.unchecked.partition(":")
+    if reason == "language":
+        return f"Not checked: in a language that the detector does not read ({detail})"
+    return f"Not checked: {comment.unchecked}"
+
+
+def watch_url(video: Video | None, comment_id: str | None = None) -> str | None:
+    if video is None or not YOUTUBE_VIDEO_ID.fullmatch(video.youtube_id):
+        return None
+    linked_comment = {"lc": comment_id} if comment_id else {}
+    return f"https://www.youtube.com/watch?{urlencode({'v': video.youtube_id} | linked_comment)}"
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "grounds": grounds,
+    "kind_label": KIND_LABELS.get,
+    "marked": marked,
+    "may_hurt": may_hurt,
+    "percent": percent,
+    "watch_url": watch_url,
+}

@@ -1,0 +1,71 @@
+/** Connects the list's keys and buttons to what they do. */
+import { allCards, applyShowAll, currentCard, loadMore, moveTo, step, toggleThread, toggleWords } from "./cards.js";
+import { confirming, decide, undoCard, undoLast } from "./deciding.js";
+import { checkboxOf, selection } from "./selection.js";
+import { byId } from "./server.js";
+import { complain } from "./toast.js";
+
+/**
+ * Press the button that a mouse would: the selection's if there is one, else the current comment's.
+ * @param {string} action
+ */
+function press(action) {
+  const place = selection().cards.length ? byId("bulk") : currentCard();
+  /** @type {HTMLElement | null | undefined} */ (place?.querySelector(`[data-action="${action}"]`))?.click();
+}
+
+/** @param {(card: HTMLElement) => unknown} act */
+const onCurrent = (act) => () => {
+  const card = currentCard();
+  return card && act(card);
+};
+
+/** @type {Record<string, () => unknown>} */
+const KEYS = {
+  j: () => step(1),
+  k: () => step(-1),
+  a: () => press("keep"),
+  h: () => press("hold"),
+  r: () => press("reject"),
+  b: () => press("ban"),
+  u: undoLast,
+  s: onCurrent(toggleWords),
+  t: onCurrent((card) => toggleThread(card).catch(complain)),
+  x: onCurrent((card) => checkboxOf(card).click()),
+  "?": () => byId("keys").togglePopover(),
+};
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  const typing = /** @type {Element} */ (event.target).matches("input:not([type=checkbox]), select, textarea");
+  if (!Object.hasOwn(KEYS, key) || typing || confirming || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (key !== "?" && document.querySelector(":popover-open")) return;
+  event.preventDefault();
+  // A key that is held down must not decide on a whole queue.
+  if (!event.repeat || key === "j" || key === "k") KEYS[key]();
+});
+
+document.addEventListener("click", (event) => {
+  const target = /** @type {Element} */ (event.target);
+  const card = /** @type {HTMLElement | undefined} */ (target.closest(".comment") ?? undefined);
+  const button = target.closest("button");
+  moveTo(card, { focus: false });
+  if (button?.dataset.action) {
+    const choice = card ? { cards: [card], all: false } : selection();
+    decide(button.dataset.action, "all" in button.dataset ? { cards: [], all: true } : choice).catch(complain);
+  }
+  if (card && button?.matches("[data-undo]")) undoCard(card);
+  if (card && button?.matches("[data-thread]")) toggleThread(card).catch(complain);
+  if (button?.closest("#toast")) undoLast();
+  if (button?.id === "show-all") {
+    button.ariaPressed = String(button.ariaPressed !== "true");
+    applyShowAll(byId("cards"));
+  }
+  if (target.closest("#more a")) {
+    event.preventDefault();
+    loadMore();
+  }
+});
+
+new IntersectionObserver(([end]) => end.isIntersecting && loadMore(), { rootMargin: "800px" }).observe(byId("more"));
+moveTo(allCards()[0], { focus: false });

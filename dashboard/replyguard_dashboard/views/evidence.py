@@ -1,0 +1,44 @@
+from math import ceil
+
+from flask import Blueprint, render_template, request
+
+from replyguard_dashboard.access import channel_member
+from replyguard_dashboard.listing import requested_ids, requested_selection
+from replyguard_server.clock import now
+from replyguard_server.review.authors import name_of
+from replyguard_server.review.choices import copies_by_leader
+from replyguard_server.review.evidence import PART_SIZE, edited_away, evidence_among
+from replyguard_server.review.paging import load_comments
+from replyguard_server.review.threads import parents_of
+from replyguard_server.tables.channels import Channel
+
+blueprint = Blueprint("evidence", __name__)
+
+
+@blueprint.route("/channels/<int:channel_id>/evidence", methods=["GET", "POST"])
+@channel_member
+def report(channel: Channel) -> str:
+    """On the comments named in the form, or else on all that match the filter."""
+    selection = requested_selection(channel)
+    copies = copies_by_leader(selection, requested_ids("groups"))
+    chosen = set(requested_ids()).union(*copies.values())
+    ids = evidence_among(selection, chosen or None)
+    parts = max(1, ceil(len(ids) / PART_SIZE))
+    part = min(max(1, request.form.get("part", 1, type=int)), parts)
+    offset = (part - 1) * PART_SIZE
+    comments = load_comments(channel.id, ids[offset : offset + PART_SIZE])
+    author = None if chosen else selection.wanted.author
+    return render_template(
+        "evidence.html",
+        channel=channel,
+        author=author and (name_of(channel.id, author) or author),
+        comments=comments,
+        earlier=edited_away([comment.id for comment in comments]),
+        parents=parents_of(channel.id, comments),
+        chosen=sorted(chosen),
+        total=len(ids),
+        offset=offset,
+        part=part,
+        parts=parts,
+        made_at=now(),
+    )

@@ -1,0 +1,65 @@
+"""The sets of comments that the dashboard lists, and the indexes that serve them.
+
+Most indexes are partial, so a clean comment costs the scanner nothing in them, and hold every column
+that a filter tests, so even a filter that matches nothing never reads the table.
+"""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Index, and_, literal_column, or_
+
+from replyguard_server.database import Base
+from replyguard_server.tables.comments import Action, Flag, StoredComment, Visibility
+
+
+def _is(column: Any, *values: StrEnum) -> ColumnElement[bool]:
+    """Databases use a partial index only if they can see its values in the query, not as parameters."""
+    return or_(*(column == literal_column(f"'{value}'") for value in values))
+
+
+_undecided = StoredComment.action.is_(None)
+
+WAITING = and_(
+    _is(StoredComment.flag, Flag.ABUSIVE, Flag.REVIEW),
+    _undecided,
+    _is(StoredComment.visibility, Visibility.PUBLISHED),
+    StoredComment.text_hash.is_not(None),
+)
+HELD = or_(
+    _is(StoredComment.action, Action.HOLD)
+    & _is(StoredComment.visibility, Visibility.PUBLISHED, Visibility.HELD),
+    _undecided & _is(StoredComment.visibility, Visibility.HELD),
+)
+DECIDED = StoredComment.action.is_not(None)
+UNCHECKED = StoredComment.unchecked.is_not(None) & _undecided
+# What counts against an author: their own words unless a person kept them, or a person's rejection.
+ABUSE = or_(
+    _is(StoredComment.flag, Flag.ABUSIVE) & (_undecided | _is(StoredComment.action, Action.HOLD)),
+    _is(StoredComment.action, Action.REJECT, Action.BAN),
+)
+
+
+def _index(name: str, columns: str, where: ColumnElement[bool] | None = None) -> Index:
+    keys = [getattr(StoredComment, column) for column in columns.split()]
+    partial: dict[str, Any] = {} if where is None else {"sqlite_where": where, "postgresql_where": where}
+    return Index(f"ix_comments_{name}", *keys, **partial)
+
+
+_NEWEST = "channel_id published_at id topic kind_bits score"
+_FILTERED = "published_at id topic kind_bits score video_id"
+
+ALL_BY_TIME = _index("by_time", _NEWEST)
+ALL_BY_AUTHOR = _index("by_author", "channel_id author_id published_at")
+ALL_BY_VIDEO = _index("by_video", "video_id published_at visibility")
+ALL_BY_THREAD = next(
+    index for index in Base.metadata.tables["comments"].indexes if "thread_id" in index.columns
+)
+WAITING_BY_PRIORITY = _index("waiting", f"channel_id priority text_hash {_FILTERED}", WAITING)
+WAITING_BY_TEXT = _index("waiting_copies", f"channel_id text_hash priority {_FILTERED}", WAITING)
+HELD_BY_TIME = _index("held", f"{_NEWEST} video_id", HELD)
+DECIDED_BY_TIME = _index("decided", f"{_NEWEST} video_id", DECIDED)
+UNCHECKED_BY_TIME = _index("unchecked", f"{_NEWEST} video_id", UNCHECKED)
+ABUSE_BY_TIME = _index("abuse", _NEWEST, ABUSE)
+ABUSE_BY_VIDEO = _index("abuse_by_video", "channel_id video_id published_at id topic kind_bits score", ABUSE)
+ABUSE_BY_AUTHOR = _index("abuse_by_author", "channel_id author_id published_at", ABUSE)

@@ -1,0 +1,73 @@
+"""Stored comments with chosen verdicts, so that these tests do not depend on the model."""
+
+from datetime import timedelta
+from itertools import count
+
+from replyguard_detector.verdict import Kind, Topic
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.moderation.rules import THREAT_PRIORITY
+from replyguard_server.tables.channels import Channel, Video
+from replyguard_server.tables.comments import Flag, StoredComment, bits_of, hash_text
+from replyguard_server.tables.moderation import Connection
+
+_numbers = count(1)
+
+
+def save(app, *rows):
+    with app.app_context():
+        db.session.add_all(rows)
+        db.session.commit()
+    return rows[0] if len(rows) == 1 else rows
+
+
+def add_channel(app, title="Kitchen Science", youtube_id="UC" + "k" * 22):
+    return save(app, Channel(title=title, youtube_id=youtube_id))
+
+
+def add_video(app, channel, title="Why bread rises"):
+    return save(app, Video(channel_id=channel.id, youtube_id=f"video{next(_numbers):06}", title=title))
+
+
+def connect(app, channel):
+    """Enough of a connection to decide. Nothing is sent, since no worker runs."""
+    save(app, Connection(channel_id=channel.id, ciphertext="unused", connected_at=now()))
+
+
+def comment(
+    channel, text, score=0.9, *, author="@troll", video=None, parent=None, kinds=None, days_old=0, **columns
+):
+    """An unsaved comment, flagged as its score says. A score of None makes it unchecked."""
+    youtube_id = f"comment{next(_numbers)}"
+    abusive = score is not None and score >= 0.5
+    kinds = kinds or ([Kind.INSULT] if abusive else [])
+    defaults = {
+        "channel_id": channel.id,
+        "video_id": video.id if video else parent and parent.video_id,
+        "youtube_id": youtube_id,
+        "thread_id": parent.thread_id if parent else youtube_id,
+        "author_id": author and f"UC{author.lstrip('@')}",
+        "author_name": author,
+        "text": text,
+        "text_hash": text and hash_text(text),
+        "published_at": now() - timedelta(days=days_old),
+        "model_version": "test",
+        "score": score,
+        "own_score": score,
+        "topic": Topic.OTHER,
+        "kind_bits": bits_of(kinds),
+        "unchecked": "language:es" if score is None else None,
+        "flag": Flag.UNCHECKED if score is None else Flag.ABUSIVE if abusive else Flag.CLEAN,
+        "priority": round(1000 * (score or 0)) + THREAT_PRIORITY * (Kind.THREAT in kinds),
+    }
+    return StoredComment(**defaults | columns)
+
+
+def tipped(channel, text, **columns):
+    """A comment that is up for review only because of its thread."""
+    return comment(channel, text, 0.6, own_score=0.4, flag=Flag.REVIEW, kind_bits=0, **columns)
+
+
+def actions_on(app, *comments):
+    with app.app_context():
+        return [db.session.get(StoredComment, comment.id).action for comment in comments]
