@@ -1,4 +1,4 @@
-"""A periodic look at a channel for what no single event announces: a standstill, and things about to expire."""
+"""A periodic look at a channel for what no event announces: a standstill, and things about to expire."""
 
 from datetime import timedelta
 

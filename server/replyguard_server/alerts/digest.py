@@ -12,6 +12,7 @@ from replyguard_server.moderation.pile_ons import pile_ons
 from replyguard_server.moderation.rules import THREAT_PRIORITY
 from replyguard_server.moderation.wording import counted
 from replyguard_server.tables.alerts import AlertKind
+from replyguard_server.tables.comment_indexes import ABUSE, WAITING
 from replyguard_server.tables.comments import Flag, StoredComment
 
 DAY = timedelta(days=1)
@@ -25,14 +26,11 @@ def raise_digest_if_due(channel_id: int) -> None:
     # Whole days, so that it keeps its hour.
     settings.digested_at += (now() - settings.digested_at) // DAY * DAY
     since = now() - DAY
-    abusive = StoredComment.flag == Flag.ABUSIVE
     counts = select(
         func.count(),
-        func.count().filter(abusive),
-        func.count().filter(abusive, StoredComment.priority >= THREAT_PRIORITY),
-        func.count().filter(
-            StoredComment.flag.in_([Flag.ABUSIVE, Flag.REVIEW]), StoredComment.action.is_(None)
-        ),
+        func.count().filter(ABUSE),
+        func.count().filter(ABUSE, StoredComment.priority >= THREAT_PRIORITY),
+        func.count().filter(WAITING),
         func.count().filter(StoredComment.flag == Flag.UNCHECKED),
     ).where(StoredComment.channel_id == channel_id, StoredComment.published_at >= since)
     total, abuse, threats, waiting, unchecked = db.session.execute(counts).one()

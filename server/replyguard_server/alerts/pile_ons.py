@@ -7,6 +7,7 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.moderation.pile_ons import WINDOW, search
 from replyguard_server.scanning.channels import hurry
+from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.alerts import AlertKind
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.pile_ons import PileOn, PileOnSearch
@@ -18,12 +19,11 @@ def video_to_search() -> int | None:
 
 
 def search_video(video_id: int) -> None:
-    taken = db.session.scalars(
-        delete(PileOnSearch).filter_by(video_id=video_id).returning(PileOnSearch.live)
-    ).all()
-    if taken:
-        video = db.session.get_one(Video, video_id)
-        under_way = [found for found in search(video) if any(taken) and now() - found.last_at < WINDOW]
+    video = db.session.get(Video, video_id)
+    if video and change_channel(video.channel_id):
+        requests = delete(PileOnSearch).filter_by(video_id=video_id).returning(PileOnSearch.live)
+        live = any(db.session.scalars(requests).all())
+        under_way = [found for found in search(video) if live and now() - found.last_at < WINDOW]
         for pile_on in under_way:
             _alert(video, pile_on)
         if under_way:

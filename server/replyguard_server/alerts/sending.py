@@ -19,7 +19,7 @@ GAP_BEFORE_A_THREAT = timedelta(minutes=3)
 # Within Discord's limit of 2,000 characters.
 MOST_LINES = 6
 LONGEST_LINE = 280
-# Chat services turn @everyone, <!channel> and [text](link) into pings and links, and strangers write these words.
+# Chat services make pings and links of @everyone, <!channel> and [text](link), which any stranger can write.
 _INERT = str.maketrans(
     {
         "@": "\N{FULLWIDTH COMMERCIAL AT}",

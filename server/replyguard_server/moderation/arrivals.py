@@ -8,10 +8,11 @@ from replyguard_server.database import db
 from replyguard_server.detection import current_detector
 from replyguard_server.moderation.audit import Actor
 from replyguard_server.moderation.connection import why_cannot_act
-from replyguard_server.moderation.history import GONE, Step, Subject, add_steps
+from replyguard_server.moderation.history import Step, Subject, add_steps
 from replyguard_server.moderation.pile_ons import request_search
 from replyguard_server.moderation.rules import THREAT_PRIORITY, rules_for
 from replyguard_server.moderation.scored import SCORED, Scored, read_scored
+from replyguard_server.scanning.expiry import GONE
 from replyguard_server.tables.alerts import AlertKind
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comments import Action, Flag, StoredComment, Visibility
@@ -41,7 +42,7 @@ def on_scored(channel_id: int, comment_ids: Collection[int], live: bool) -> None
         for comment in abusive:
             if (
                 comment.priority >= THREAT_PRIORITY
-                and comment.action is None
+                and comment.action is not Action.KEEP
                 and comment.visibility not in GONE
             ):
                 _alert_of_threat(channel, comment)

@@ -1,16 +1,20 @@
 """Trusted and blocked authors, for one channel at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Any
 
-from sqlalchemy import Row, delete, func, select
+from sqlalchemy import Row, ScalarSelect, delete, select
+from sqlalchemy.orm import InstrumentedAttribute
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db, upsert
 from replyguard_server.moderation import audit
 from replyguard_server.moderation.audit import Actor
 from replyguard_server.moderation.reapplying import reapply
+from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
+from replyguard_server.tables.moderation import AuditEntry
 from replyguard_server.tables.rules import AuthorStanding, Standing
 
 SUMMARIES = {
@@ -31,6 +35,7 @@ def set_standing(channel: Channel, author_id: str, standing: Standing | None, ac
         raise ReplyguardError("The channel's own comments are never flagged, so there is nothing to change.")
     if standing is standing_of(channel.id, author_id):
         return
+    change_channel(channel.id)
     author = {"channel_id": channel.id, "author_id": author_id}
     if standing is None:
         db.session.execute(delete(AuthorStanding).filter_by(**author))
@@ -44,13 +49,20 @@ def set_standing(channel: Channel, author_id: str, standing: Standing | None, ac
     db.session.commit()
 
 
-def listed_authors(channel_id: int) -> Sequence[Row[str, str, Standing]]:
-    """Each one's id, name and standing. Names come from comments, so that they expire with them."""
-    stored_name = select(StoredComment.author_name).where(
-        StoredComment.channel_id == channel_id,
-        StoredComment.author_id == AuthorStanding.author_id,
-        StoredComment.author_name.is_not(None),
-    )
-    name = func.coalesce(stored_name.limit(1).scalar_subquery(), AuthorStanding.author_id).label("name")
+def _name(channel_id: int, author_id: InstrumentedAttribute[Any]) -> ScalarSelect[str | None]:
+    """Names are looked up in comments, so that they expire with them."""
+    names = select(StoredComment.author_name).filter_by(channel_id=channel_id, author_id=author_id)
+    return names.order_by(StoredComment.published_at.desc()).limit(1).scalar_subquery()
+
+
+def listed_authors(channel_id: int) -> Sequence[Row[str, str | None, Standing]]:
+    """The id, name and standing of each."""
+    name = _name(channel_id, AuthorStanding.author_id).label("name")
     query = select(AuthorStanding.author_id, name, AuthorStanding.standing).filter_by(channel_id=channel_id)
     return db.session.execute(query.order_by(name)).all()
+
+
+def names_in(channel_id: int, entry_ids: Collection[int]) -> dict[int, str | None]:
+    """The name of the author that each audit entry is about."""
+    query = select(AuditEntry.id, _name(channel_id, AuditEntry.author_id)).where(AuditEntry.id.in_(entry_ids))
+    return dict(db.session.execute(query).all())

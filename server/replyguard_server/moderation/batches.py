@@ -11,6 +11,7 @@ from replyguard_server.database import db
 from replyguard_server.moderation.delivery import SETTLING_TIME, is_pending
 from replyguard_server.moderation.history import ALREADY_GONE
 from replyguard_server.moderation.pacing import BATCH_SIZE
+from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.comments import Action, StoredComment, Visibility
 from replyguard_server.tables.moderation import Connection, Decision, Delivery
 
@@ -34,6 +35,7 @@ class Item(NamedTuple):
     comment_id: int
     youtube_id: str
     thread_id: str
+    refreshed_at: datetime
     attempts: int
     may_have_arrived: bool
 
@@ -53,12 +55,14 @@ def waiting_batches() -> list[Batch]:
 
 def claim(batch: Batch) -> list[Item]:
     """Commit that these are on their way before they are, so that an undo knows, also after a crash."""
+    change_channel(batch.channel_id)
     query = (
         select(
             Decision.id,
             Decision.comment_id,
             StoredComment.youtube_id,
             StoredComment.thread_id,
+            StoredComment.refreshed_at,
             Decision.attempts,
             Decision.may_have_arrived,
         )
@@ -87,7 +91,7 @@ def mark_refused(items: Sequence[Item], **values: Any) -> None:
 
 
 def mark_done(batch: Batch, items: Sequence[Item]) -> None:
-    _set_visibility(items, batch.wanted)
+    _set_visibility(batch, items, batch.wanted)
     if batch.wanted is Visibility.REJECTED:
         # Replies vanish with their top comment. Nobody rejected them, so they count as deleted.
         replies = update(StoredComment).where(
@@ -106,7 +110,7 @@ def mark_gone(batch: Batch, items: Sequence[Item]) -> None:
         # An earlier call whose answer was lost is what removed these.
         mark_done(batch, [item for item in items if item.may_have_arrived])
         items = [item for item in items if not item.may_have_arrived]
-    _set_visibility(items, Visibility.DELETED)
+    _set_visibility(batch, items, Visibility.DELETED)
     if batch.ban:
         mark_refused(items, state=Delivery.FAILED, note=f"{ALREADY_GONE} Its author may not be banned.")
     elif batch.wanted is Visibility.PUBLISHED:
@@ -119,6 +123,7 @@ def backoff(attempts: int) -> timedelta:
     return timedelta(seconds=min(2 * 3**attempts, 3600))
 
 
-def _set_visibility(items: Sequence[Item], visibility: Visibility) -> None:
+def _set_visibility(batch: Batch, items: Sequence[Item], visibility: Visibility) -> None:
+    change_channel(batch.channel_id)
     ids = [item.comment_id for item in items]
     db.session.execute(update(StoredComment).where(StoredComment.id.in_(ids)).values(visibility=visibility))

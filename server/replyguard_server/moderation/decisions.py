@@ -10,8 +10,9 @@ from replyguard_server.moderation import audit
 from replyguard_server.moderation.audit import Actor
 from replyguard_server.moderation.connection import why_cannot_act
 from replyguard_server.moderation.delivery import has_failed, is_pending
-from replyguard_server.moderation.history import GONE, Outcome, Step, Subject, add_steps
+from replyguard_server.moderation.history import Outcome, Step, Subject, add_steps
 from replyguard_server.moderation.wording import counted
+from replyguard_server.scanning.expiry import GONE
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action, Visibility
 from replyguard_server.tables.moderation import FINAL_ACTIONS, Decision, Delivery
@@ -28,6 +29,12 @@ def _is_final(comment: Subject, last: Decision | None) -> bool:
     return comment.visibility is Visibility.REJECTED or (last is not None and last.final)
 
 
+def _stands(comment: Subject, last: Decision) -> bool:
+    """Repeating it would change nothing. Not so for a rule's hold, a failure, or what Studio has reversed."""
+    in_effect = last.state is Delivery.DONE and comment.visibility in (last.wanted, *GONE)
+    return not last.automatic and (in_effect or last.state is Delivery.PENDING)
+
+
 def decide(channel: Channel, comment_ids: Iterable[int], action: Action, actor: Actor) -> Outcome:
     """Skips what YouTube cannot change: the channel's own comments and rejected ones."""
     if action is not Action.KEEP and (reason := why_cannot_act(channel)):
@@ -40,8 +47,7 @@ def decide(channel: Channel, comment_ids: Iterable[int], action: Action, actor: 
             return None
         if action is Action.BAN and comment.visibility in GONE:
             return None
-        # A person may confirm a rule's hold, or repeat what failed. Any other repeat changes nothing.
-        if comment.action is action and last and not last.automatic and last.state is not Delivery.FAILED:
+        if comment.action is action and last and _stands(comment, last):
             return None
         # An undo must never be what rejects a comment.
         return Step(action, None if comment.action in (action, *FINAL_ACTIONS) else comment.action)

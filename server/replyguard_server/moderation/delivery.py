@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Row, Select, and_, func, select
+from sqlalchemy import ColumnElement, Row, and_, func, select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
@@ -14,14 +14,11 @@ from replyguard_server.tables.moderation import Decision, Delivery
 SETTLING_TIME = timedelta(minutes=5)
 
 
-def select_latest(comment_ids: Collection[int]) -> Select[Decision]:
+def latest_decisions(comment_ids: Collection[int]) -> dict[int, Decision]:
     latest = select(func.max(Decision.id)).where(Decision.comment_id.in_(comment_ids))
     query = select(Decision).where(Decision.id.in_(latest.group_by(Decision.comment_id)))
-    return query.execution_options(populate_existing=True)
-
-
-def latest_decisions(comment_ids: Collection[int]) -> dict[int, Decision]:
-    return {decision.comment_id: decision for decision in db.session.scalars(select_latest(comment_ids))}
+    found = db.session.scalars(query.execution_options(populate_existing=True))
+    return {decision.comment_id: decision for decision in found}
 
 
 def recently_sent(comment_ids: Collection[int]) -> set[int]:
@@ -42,6 +39,6 @@ def count_decisions(condition: ColumnElement[bool]) -> int:
     return db.session.scalars(select(func.count()).select_from(Decision).where(condition)).one()
 
 
-def failures(channel_id: int, limit: int = 20) -> Sequence[Row[Decision, StoredComment]]:
-    query = select(Decision, StoredComment).join(StoredComment).where(has_failed(channel_id))
+def with_comments(condition: ColumnElement[bool], limit: int) -> Sequence[Row[Decision, StoredComment]]:
+    query = select(Decision, StoredComment).join(StoredComment).where(condition)
     return db.session.execute(query.order_by(Decision.id.desc()).limit(limit)).all()

@@ -1,10 +1,12 @@
 """What will be lost within a week unless someone acts."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import Select, select
 
 from replyguard_server.clock import now
+from replyguard_server.database import db
 from replyguard_server.scanning.expiry import expiring_soon
 from replyguard_server.tables.comments import StoredComment, Visibility
 from replyguard_server.tables.moderation import Decision
@@ -28,3 +30,7 @@ def expiring_holds(channel_id: int) -> Select[StoredComment]:
         StoredComment.published_at <= since,
         ~held_since.exists(),
     )
+
+
+def first_few(comments: Select[StoredComment]) -> Sequence[StoredComment]:
+    return db.session.scalars(comments.limit(20)).all()

@@ -10,10 +10,12 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.moderation import audit
 from replyguard_server.moderation.audit import Actor
-from replyguard_server.moderation.delivery import select_latest
+from replyguard_server.moderation.delivery import latest_decisions
 from replyguard_server.moderation.pile_ons import request_search
 from replyguard_server.moderation.rules import THREAT_PRIORITY
 from replyguard_server.moderation.wording import counted
+from replyguard_server.scanning.expiry import GONE
+from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action, StoredComment, Visibility
 from replyguard_server.tables.moderation import FINAL_ACTIONS, Decision, Delivery
@@ -21,7 +23,6 @@ from replyguard_server.tables.moderation import FINAL_ACTIONS, Decision, Deliver
 UNDO_TIME = timedelta(minutes=1)
 CHUNK = 2000
 ALREADY_GONE = "The comment was already gone from YouTube."
-GONE = (Visibility.REJECTED, Visibility.DELETED)
 WANTED = {
     Action.KEEP: Visibility.PUBLISHED,
     Action.HOLD: Visibility.HELD,
@@ -68,7 +69,7 @@ def add_steps(
 ) -> Outcome:
     """`summary` is the audit entry, with {} for the number of comments. The caller commits."""
     ids = sorted(set(comment_ids))
-    # Written first: on SQLite this takes the lock that keeps the reads below true until the commit.
+    change_channel(channel.id)
     entry = audit.record(channel.id, actor, summary)
     batch = {
         "channel_id": channel.id,
@@ -89,9 +90,9 @@ def _add_chunk(channel: Channel, ids: list[int], choose: Chooser, batch: dict[st
     query = select(*(getattr(StoredComment, name) for name in Subject._fields)).where(
         StoredComment.id.in_(ids)
     )
-    rows = db.session.execute(query.order_by(StoredComment.id).with_for_update(key_share=True))
+    rows = db.session.execute(query)
     comments = [Subject(*row) for row in rows if row.channel_id == channel.id]
-    latest = {last.comment_id: last for last in db.session.scalars(select_latest(ids).with_for_update())}
+    latest = latest_decisions(ids)
 
     decisions, videos = [], set()
     for comment in comments:

@@ -3,8 +3,11 @@
 import json
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from ipaddress import ip_address
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import requests
 from google.oauth2.credentials import Credentials
@@ -19,6 +22,7 @@ from replyguard_server.settings import current_settings
 SCOPE = "https://www.googleapis.com/auth/youtube.force-ssl"
 CLIENT_SECRET_NAME = "oauth_client"
 TIMEOUT_SECONDS = 20
+PRIVATE_DOMAINS = (".local", ".lan", ".home", ".internal", ".localhost")
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,17 @@ class Attempt(NamedTuple):
 
 def _endpoint(path: str, google: str = "https://oauth2.googleapis.com") -> str:
     return (current_settings().youtube_api_url or google) + path
+
+
+def google_allows(redirect_uri: str) -> bool:
+    """Google sends people back only to this computer, or over HTTPS to a public domain name."""
+    parts = urlsplit(redirect_uri)
+    host = parts.hostname or ""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        public = "." in host and not host.endswith(PRIVATE_DOMAINS)
+        return host == "localhost" or (parts.scheme == "https" and public)
 
 
 def saved_client() -> OAuthClient | None:
@@ -109,9 +124,12 @@ def begin(redirect_uri: str) -> tuple[str, Attempt]:
     return url, Attempt(state, flow.code_verifier, redirect_uri)
 
 
-def exchange(attempt: Attempt, state: str, code: str) -> Grant:
-    if state != attempt.state:
+def exchange(attempt: Attempt, answer: Mapping[str, str]) -> Grant:
+    """`answer` is the query with which Google sent the browser back."""
+    if answer.get("state") != attempt.state:
         raise ReplyguardError("This answer from Google belongs to another sign-in. Connect again.")
+    if not (code := answer.get("code")):
+        raise ReplyguardError("Access was not allowed at Google, so nothing has changed.")
     flow = _flow(attempt.redirect_uri, attempt.code_verifier)
     try:
         token = flow.fetch_token(code=code, timeout=TIMEOUT_SECONDS)

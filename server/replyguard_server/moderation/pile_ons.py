@@ -11,6 +11,7 @@ from sqlalchemy import delete, select
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
 from replyguard_server.tables.channels import Video
+from replyguard_server.tables.comment_indexes import ABUSE
 from replyguard_server.tables.comments import Action, Flag, StoredComment
 from replyguard_server.tables.pile_ons import PileOn, PileOnSearch
 
@@ -40,11 +41,7 @@ def request_search(video_ids: Iterable[int | None], live: bool = False) -> None:
     due_at = now() + (LIVE_DELAY if live else BACKGROUND_DELAY)
     rows = [{"video_id": id, "live": live, "due_at": due_at} for id in sorted(set(filter(None, video_ids)))]
     if rows:
-        # Updating locks the row, so a search cannot take it before the comments are committed.
-        request = upsert(PileOnSearch).on_conflict_do_update(
-            index_elements=["video_id", "live"], set_={"live": live}
-        )
-        db.session.execute(request, rows)
+        db.session.execute(upsert(PileOnSearch).on_conflict_do_nothing(), rows)
 
 
 def bursts(
@@ -73,9 +70,10 @@ def bursts(
 def search(video: Video) -> list[PileOn]:
     """Replace the video's pile-ons with what its comments now show. The caller commits."""
     query = select(StoredComment.published_at, StoredComment.author_id, StoredComment.thread_id).where(
+        StoredComment.channel_id == video.channel_id,
         StoredComment.video_id == video.id,
         StoredComment.flag == Flag.ABUSIVE,
-        StoredComment.action.is_distinct_from(Action.KEEP),
+        ABUSE,
     )
     attacks = sorted(Attack(at, author or "", thread) for at, author, thread in db.session.execute(query))
     threads = defaultdict(list)

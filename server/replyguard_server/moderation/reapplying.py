@@ -1,36 +1,32 @@
 """Brings stored comments' flags in line with changed rules. It holds nothing and alerts no one."""
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 
 from replyguard_server.database import db
 from replyguard_server.moderation.pile_ons import request_search
 from replyguard_server.moderation.rules import rules_for
 from replyguard_server.moderation.scored import SCORED, read_scored
+from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Flag, StoredComment
 from replyguard_server.tables.rules import Reapplication
 
 STEP = 5000
 
-# A comment that was scored again in the meantime has its right flag already.
-_REFLAG = update(StoredComment).where(
-    StoredComment.id == bindparam("comment_id"),
-    StoredComment.score.is_not_distinct_from(bindparam("read_score")),
-)
-
 
 def reapply(channel_id: int, which: ColumnElement[bool]) -> None:
     """The caller commits."""
+    change_channel(channel_id)
     rules = rules_for(channel_id)
     changes, videos = [], set()
     for comment in read_scored(SCORED.where(which)):
         assessment = rules.assess(*comment.evidence())
         if assessment != (comment.flag, comment.flag_reason, comment.priority):
-            changes.append({"comment_id": comment.id, "read_score": comment.score, **assessment._asdict()})
+            changes.append({"id": comment.id, **assessment._asdict()})
             if Flag.ABUSIVE in (comment.flag, assessment.flag):
                 videos.add(comment.video_id)
     if changes:
-        db.session.connection().execute(_REFLAG, sorted(changes, key=lambda change: change["comment_id"]))
+        db.session.execute(update(StoredComment), changes)
     if not db.session.get_one(Channel, channel_id).imported:
         request_search(videos)
 
@@ -39,8 +35,7 @@ def request_reapplication(channel_id: int) -> None:
     """Start over on the whole channel, in the background. The caller commits."""
     db.session.execute(delete(Reapplication).filter_by(channel_id=channel_id))
     highest = db.session.scalar(select(func.max(StoredComment.id))) or 0
-    # The extra step takes in comments that are being stored under the old rules right now.
-    db.session.add(Reapplication(channel_id=channel_id, highest_comment_id=highest + STEP))
+    db.session.add(Reapplication(channel_id=channel_id, highest_comment_id=highest))
 
 
 def is_reapplying(channel_id: int) -> bool:

@@ -6,6 +6,7 @@ from replyguard_server.database import db
 from replyguard_server.moderation import oauth
 from replyguard_server.moderation.connection import connection_of, open_grant
 from replyguard_server.scanning.channels import stop_watching
+from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
 from replyguard_server.vault import WrongSecretKeyError
@@ -21,6 +22,7 @@ def remove_channel(channel: Channel) -> bool:
     revoked = _disconnect(channel_id)
     chunk = select(StoredComment.id).filter_by(channel_id=channel_id).limit(CHUNK)
     while ids := db.session.scalars(chunk).all():
+        change_channel(channel_id)
         db.session.execute(delete(StoredComment).where(StoredComment.id.in_(ids)))
         db.session.commit()
     db.session.execute(delete(Channel).filter_by(id=channel_id))

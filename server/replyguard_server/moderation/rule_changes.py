@@ -9,8 +9,9 @@ from replyguard_server.moderation import audit
 from replyguard_server.moderation.audit import Actor
 from replyguard_server.moderation.connection import why_cannot_act
 from replyguard_server.moderation.reapplying import request_reapplication
-from replyguard_server.moderation.rules import Rules, rules_for
+from replyguard_server.moderation.rules import Rules, matcher, rules_for
 from replyguard_server.moderation.wording import counted
+from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.rules import ChannelRules, HoldConsent, HoldRule
 
@@ -33,6 +34,8 @@ def parse_words(typed: str) -> tuple[str, ...]:
         raise ReplyguardError(
             f"A blocked phrase is over {LONGEST_WORD} characters. Put each on its own line."
         )
+    if unusable := [word for word in unique if not matcher(unique).find(word)]:
+        raise ReplyguardError(f"“{unusable[0]}” can never match. Use letters, digits or emoji.")
     return unique
 
 
@@ -43,6 +46,7 @@ def consents(channel_id: int) -> dict[HoldRule, HoldConsent]:
 
 def save_rules(channel: Channel, rules: Rules, actor: Actor) -> None:
     """Save the sensitivities, blocked words and holds. Turning a hold on records the actor's consent."""
+    change_channel(channel.id)
     before = rules_for(channel.id)
     if rules.holds - before.holds and (reason := why_cannot_act(channel)):
         raise ReplyguardError(reason)

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import select
 
+from replyguard_detector.blocked_words import BlockedWords
 from replyguard_detector.verdict import (
     DEFAULT_SENSITIVITY,
     THRESHOLDS,
@@ -21,9 +22,6 @@ from replyguard_server.database import db
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Flag
 from replyguard_server.tables.rules import AuthorStanding, ChannelRules, HoldConsent, HoldRule, Standing
-
-if TYPE_CHECKING:
-    from replyguard_detector.blocked_words import BlockedWords
 
 THREAT_PRIORITY = 2000
 
@@ -53,9 +51,7 @@ class Assessment(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _matcher(words: tuple[str, ...]) -> "BlockedWords":
-    from replyguard_detector.blocked_words import BlockedWords
-
+def matcher(words: tuple[str, ...]) -> BlockedWords:
     return BlockedWords(words)
 
 
@@ -126,7 +122,7 @@ class Rules:
         return author_id is not None and self.standings.get(author_id) is Standing.BLOCKED
 
     def _has_blocked_word(self, text: str | None) -> bool:
-        return bool(text and self.blocked_words and _matcher(self.blocked_words).find(text))
+        return bool(text and self.blocked_words and matcher(self.blocked_words).find(text))
 
 
 def rules_for(channel_id: int) -> Rules:

@@ -1,6 +1,8 @@
 """Sends one batch of decisions to YouTube, and looks later whether holds took effect."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
 
 import structlog
 from sqlalchemy import select, update
@@ -21,6 +23,7 @@ from replyguard_server.moderation.batches import (
 from replyguard_server.moderation.connection import credentials_for, mark_dead
 from replyguard_server.moderation.delivery import SETTLING_TIME
 from replyguard_server.moderation.pacing import BATCH_SIZE
+from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment, Visibility
 from replyguard_server.tables.moderation import Decision, Delivery
@@ -43,6 +46,7 @@ STATUSES = {
 MOST_ATTEMPTS = 10
 # processingFailure means either a fault at YouTube or a bad id. Only a bad id persists.
 ATTEMPTS_BEFORE_SUSPICION = 3
+FRESH_ENOUGH = timedelta(days=1)
 TOO_OLD = "YouTube cannot moderate a comment this old through its API. Use YouTube Studio."
 HOLD_IGNORED = "YouTube accepted the hold but still shows the comment, as it may for one approved before."
 
@@ -74,6 +78,8 @@ def send(batch: Batch) -> None:
 
 
 def _call(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> None:
+    if batch.wanted is Visibility.REJECTED:
+        _refresh_evidence(youtube, batch, items)
     try:
         youtube.set_moderation_status([item.youtube_id for item in items], STATUSES[batch.wanted], batch.ban)
     except (NotFoundError, RefusedError) as error:
@@ -82,6 +88,16 @@ def _call(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> None:
     else:
         log.info("decisions sent", channel=batch.channel_id, comments=len(items), status=batch.wanted.value)
         mark_done(batch, items)
+
+
+def _refresh_evidence(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> None:
+    """A text may be kept for 30 days from when YouTube last gave it, and this is the last chance."""
+    stale = {item.youtube_id: item.comment_id for item in items if now() - item.refreshed_at > FRESH_ENOUGH}
+    with suppress(PassingError, NotFoundError, RefusedError):
+        for remote in youtube.comments(stale) if stale else ():
+            change_channel(batch.channel_id)
+            unchanged = update(StoredComment).filter_by(id=stale[remote.id], text=remote.text)
+            db.session.execute(unchanged.values(refreshed_at=now()))
 
 
 def _find_culprit(youtube: YouTube, batch: Batch, items: Sequence[Item], error: YouTubeError) -> None:
@@ -136,6 +152,7 @@ def check_holds(channel_id: int) -> None:
         if isinstance(error, AuthError):
             mark_dead(channel_id)
     else:
+        change_channel(channel_id)
         ignored = unchecked.where(Decision.id.in_([holds[comment.id].id for comment in public]))
         failure = ignored.values(state=Delivery.FAILED, note=HOLD_IGNORED).returning(Decision.comment_id)
         shown = update(StoredComment).where(StoredComment.id.in_(db.session.scalars(failure).all()))

@@ -1,0 +1,75 @@
+"""Whether scanning and acting are working, and the buttons for when they are not."""
+
+from flask import render_template, request
+from flask.typing import ResponseReturnValue
+
+from replyguard_dashboard.access import channel_member, channel_owner, current_account, current_actor
+from replyguard_dashboard.manage.routing import blueprint, go_to, require_youtube
+from replyguard_server.health import worker_state
+from replyguard_server.moderation import decisions, delivery, expiring, setup
+from replyguard_server.moderation.connection import why_cannot_act
+from replyguard_server.moderation.notices import notices_for
+from replyguard_server.moderation.wording import counted
+from replyguard_server.scanning import channels
+from replyguard_server.scanning.status import status_of
+from replyguard_server.tables.channels import Channel
+from replyguard_server.youtube import quota
+
+
+@blueprint.get("/channels/<int:channel_id>/status")
+@channel_member
+def status(channel: Channel) -> ResponseReturnValue:
+    require_youtube(channel)
+    notices = {notice.topic: notice for notice in notices_for(channel.id)}
+    return render_template(
+        "manage/status.html",
+        channel=channel,
+        is_owner=current_account().is_owner,
+        scan=status_of(channel),
+        worker=worker_state(),
+        quota=quota.usage(),
+        notices=notices,
+        cannot_act=why_cannot_act(channel),
+        pending=delivery.count_decisions(delivery.is_pending(channel.id)),
+        failed=delivery.count_decisions(delivery.has_failed(channel.id)),
+        failures=delivery.with_comments(delivery.has_failed(channel.id), limit=20),
+        evidence=expiring.first_few(expiring.expiring_evidence(channel.id)) if "evidence" in notices else [],
+        holds=expiring.first_few(expiring.expiring_holds(channel.id)) if "holds" in notices else [],
+    )
+
+
+@blueprint.post("/channels/<int:channel_id>/status/scan")
+@channel_member
+def scan_now(channel: Channel) -> ResponseReturnValue:
+    require_youtube(channel)
+    channels.scan_now(channel)
+    return go_to("status", "The scan is next in line.")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/watch")
+@channel_owner
+def watch(channel: Channel) -> ResponseReturnValue:
+    require_youtube(channel)
+    setup.set_watched(channel, "resume" in request.form, current_actor())
+    return go_to("status")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/send")
+@channel_member
+def send_now(channel: Channel) -> ResponseReturnValue:
+    decisions.send_now(channel)
+    return go_to("status", "The decisions go out as soon as the quota allows.")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/retry")
+@channel_member
+def retry(channel: Channel) -> ResponseReturnValue:
+    outcome = decisions.retry(channel, current_actor())
+    return go_to("status", f"{counted(outcome.count, 'decision')} will be sent again.")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/dismiss")
+@channel_owner
+def dismiss(channel: Channel) -> ResponseReturnValue:
+    decisions.dismiss_failures(channel, current_actor())
+    return go_to("status")

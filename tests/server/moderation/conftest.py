@@ -1,0 +1,1 @@
+from tests.server.moderation.scene import any_scene, clock, scene  # noqa: F401
