@@ -20,6 +20,8 @@ export default [
       ],
     },
   },
-  { files: ["extension/**"], languageOptions: { globals: globals.webextensions } },
-  { files: ["dashboard/**"], languageOptions: { globals: { Plotly: "readonly" } } },
+  { files: ["extension/**/*.js"], languageOptions: { globals: globals.webextensions } },
+  // Content scripts cannot be modules, and the background shares settings.js with them.
+  { files: ["extension/**/*.js"], ignores: ["**/pages/**"], languageOptions: { sourceType: "script" } },
+  { files: ["dashboard/**/*.js"], languageOptions: { globals: { Plotly: "readonly" } } },
 ];

@@ -1,0 +1,1 @@
+"""The browser extension, held as package data under browser/."""

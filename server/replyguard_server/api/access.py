@@ -50,11 +50,13 @@ def _own_origin() -> str | None:
     return request.host_url.rstrip("/") if is_direct_loopback() else None
 
 
-def require_access() -> None:
+def refuse_other_origins() -> None:
     origin = request.origin
     if origin and not origin.startswith(EXTENSION_SCHEMES) and origin != _own_origin():
         raise Forbidden("Web pages from other origins cannot use this API. Use the extension or a program.")
 
+
+def require_token() -> None:
     # A token that is sent is always checked, so that a revoked link stops working everywhere.
     credentials = request.authorization
     if credentials and credentials.type == "bearer" and credentials.token:

@@ -8,7 +8,7 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, Unprocessable
 
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY
 from replyguard_server.api import limits
-from replyguard_server.api.access import require_access
+from replyguard_server.api.access import refuse_other_origins, require_token
 from replyguard_server.api.errors import answer_error
 from replyguard_server.api.openapi import openapi_document
 from replyguard_server.api.schemas import Limits, ScoreRequest, ScoreResponse, Status
@@ -17,6 +17,8 @@ from replyguard_server.rate_limits import limiter
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 blueprint.register_error_handler(Exception, answer_error)
+# Before the rate limit, so that a web page cannot use up a viewer's allowance.
+blueprint.before_request(refuse_other_origins)
 
 rate_limit = limiter.shared_limit(
     lambda: f"{limits.requests_per_minute()} per minute",
@@ -27,20 +29,20 @@ rate_limit = limiter.shared_limit(
 
 
 @blueprint.post("/score")
+@rate_limit
 def score() -> Response:
-    require_access()
-    with rate_limit:
-        asked = _read_request()
+    require_token()
+    asked = _read_request()
     comments = [comment.as_comment() for comment in asked.comments]
     verdicts = current_detector().score(comments, asked.sensitivity or DEFAULT_SENSITIVITY)
     return _answer(ScoreResponse(results=verdicts))
 
 
 @blueprint.get("/status")
+@rate_limit
 def status() -> Response:
-    require_access()
-    with rate_limit:
-        allowed = Limits(requests_per_minute=limits.requests_per_minute())
+    require_token()
+    allowed = Limits(requests_per_minute=limits.requests_per_minute())
     return _answer(Status(version=version("replyguard"), limits=allowed))
 
 
@@ -57,7 +59,7 @@ def _read_request() -> ScoreRequest:
     request.max_content_length = limits.MAX_BODY_BYTES
     try:
         # The standard parser, because the faster ones refuse half an emoji.
-        return ScoreRequest.model_validate(json.loads(request.get_data()))
+        return ScoreRequest.model_validate(json.loads(request.get_data(), strict=False))
     except RequestEntityTooLarge:
         raise RequestEntityTooLarge(
             f"The body is over {limits.MAX_BODY_BYTES:,} bytes. Send the comments in several requests."

@@ -1,0 +1,76 @@
+from io import BytesIO
+
+from flask import Blueprint, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf import FlaskForm
+from wtforms import StringField
+from wtforms.validators import DataRequired, Length
+
+from replyguard_dashboard.access import optional_account, owner_only, public
+from replyguard_extension.bundles import Browser, store_zip
+from replyguard_server.api import tokens
+from replyguard_server.api.access import is_direct_loopback, needs_token
+from replyguard_server.database import storable
+from replyguard_server.settings import current_settings
+
+blueprint = Blueprint(
+    "viewers", __name__, template_folder="templates", static_folder="static", url_prefix="/viewers"
+)
+
+
+class LinkForm(FlaskForm):  # type: ignore[misc]
+    name = StringField(
+        "Who is it for?",
+        [DataRequired("Give the link a name."), Length(max=80)],
+        description="Only you see this name. One link can serve many viewers.",
+        render_kw={"placeholder": "Newsletter readers", "autocomplete": "off"},
+    )
+
+
+def _viewers_address() -> str:
+    return (current_settings().public_url or request.host_url.rstrip("/")) + url_for("viewers.index")
+
+
+@blueprint.get("")
+@public
+def index() -> str:
+    account = optional_account()
+    return render_template(
+        "viewers/index.html",
+        address=_viewers_address(),
+        needs_token=needs_token(),
+        is_owner=account is not None and account.is_owner,
+    )
+
+
+@blueprint.get("/replyguard-<any(chrome, firefox):browser>.zip")
+@public
+def download(browser: str) -> ResponseReturnValue:
+    chosen = Browser(browser)
+    return send_file(BytesIO(store_zip(chosen)), as_attachment=True, download_name=chosen.zip_name)
+
+
+@blueprint.route("/links", methods=["GET", "POST"])
+@owner_only
+def links() -> str:
+    form, new_link = LinkForm(), None
+    if form.validate_on_submit():
+        # Browsers keep what follows # to themselves, so the token reaches no proxy's log.
+        new_link = f"{_viewers_address()}#token={tokens.issue_token(storable(form.name.data.strip()))}"
+        form = LinkForm(formdata=None)
+    return render_template(
+        "viewers/links.html",
+        form=form,
+        new_link=new_link,
+        links=tokens.connect_links(),
+        is_local=is_direct_loopback(),
+        is_open=current_settings().open_api,
+    )
+
+
+@blueprint.post("/links/<int(max=2147483647):link_id>/revoke")
+@owner_only
+def revoke(link_id: int) -> ResponseReturnValue:
+    tokens.revoke(link_id)
+    flash("The link is revoked. Extensions that used it can no longer check comments here.", "good")
+    return redirect(url_for("viewers.links"))

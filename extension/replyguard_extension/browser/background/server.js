@@ -1,0 +1,93 @@
+// Talks to the Replyguard server, and backs off when it fails.
+/* global loadSettings, hostPermission */
+/* exported scoreComments, checkServer, forgetFailure */
+
+// Under the 30 seconds after which Chrome stops a service worker that waits for an answer.
+const REQUEST_TIMEOUT_MS = 20_000;
+const FIRST_BACKOFF_MS = 1000;
+const LONGEST_BACKOFF_MS = 30_000;
+const LONGEST_RETRY_AFTER_MS = 600_000;
+
+/** @typedef {{body?: any, problem?: Problem, waitMs?: number}} Answer */
+
+/**
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<Answer>}
+ */
+async function callApi(path, body) {
+  const { server, token } = await loadSettings();
+  if (!(await chrome.permissions.contains(hostPermission(server)))) return { problem: "permission" };
+  let response;
+  try {
+    response = await fetch(`${server}/api/v1/${path}`, {
+      method: body ? "POST" : "GET",
+      headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+      body: body && JSON.stringify(body),
+      credentials: "omit",
+      referrerPolicy: "no-referrer",
+      // Comments go to the address that the viewer chose, and nowhere else.
+      redirect: "manual",
+      cache: "no-store",
+      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+    });
+  } catch {
+    return { problem: "unreachable" };
+  }
+  if (response.ok) return { body: await response.json().catch(() => null) };
+  if (response.status === 401) return { problem: "token", waitMs: LONGEST_BACKOFF_MS };
+  if (response.status === 429) return { problem: "busy", waitMs: retryAfterMs(response) };
+  return { problem: response.status >= 500 ? "failing" : "not_replyguard" };
+}
+
+/** @param {Response} response */
+function retryAfterMs(response) {
+  return Math.min(Number(response.headers.get("Retry-After")) * 1000 || 0, LONGEST_RETRY_AFTER_MS);
+}
+
+/**
+ * Session storage holds it, so that all tabs back off together and a stopped service worker remembers.
+ * @returns {Promise<(Failure & {attempts: number}) | undefined>}
+ */
+async function lastFailure() {
+  return /** @type {any} */ (await chrome.storage.session.get("failure")).failure;
+}
+
+function forgetFailure() {
+  return chrome.storage.session.remove("failure");
+}
+
+/**
+ * @param {SentComment[]} comments
+ * @param {Settings["sensitivity"]} sensitivity
+ * @returns {Promise<{results: Verdict[]} | Failure>}
+ */
+async function scoreComments(comments, sensitivity) {
+  const earlier = await lastFailure();
+  if (earlier && earlier.retryAt > Date.now()) return earlier;
+
+  const { body, problem = "not_replyguard", waitMs = 0 } = await callApi("score", { comments, sensitivity });
+  if (Array.isArray(body?.results) && body.results.length === comments.length) {
+    if (earlier) await forgetFailure();
+    return body;
+  }
+  const attempts = earlier?.attempts ?? 0;
+  // The random share keeps viewers from all coming back in the same instant.
+  const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** attempts, LONGEST_BACKOFF_MS) * (1 + Math.random() / 4);
+  const failure = { problem, retryAt: Date.now() + Math.max(waitMs, backoffMs), attempts: attempts + 1 };
+  await chrome.storage.session.set({ failure });
+  return failure;
+}
+
+/** @returns {Promise<{problem?: Problem}>} */
+async function checkServer() {
+  const earlier = await lastFailure();
+  if (earlier?.problem === "busy" && earlier.retryAt > Date.now()) return earlier;
+
+  const { body, problem = "not_replyguard" } = await callApi("status");
+  if (!body?.limits) return { problem };
+  // A server can answer here and still fail to score. Only scoring shows that this is over.
+  if (earlier?.problem === "failing" && earlier.retryAt > Date.now()) return earlier;
+  await forgetFailure();
+  return {};
+}

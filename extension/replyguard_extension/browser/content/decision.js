@@ -1,0 +1,158 @@
+// What to show for a comment, given its verdict and the viewer's settings. It knows nothing of the page.
+/* global CATEGORIES */
+/* exported Policy */
+
+/** @type {Record<string, string>} */
+const KIND_NAMES = {
+  insult: "an insult",
+  identity_attack: "an attack on identity",
+  sexual: "sexual abuse",
+  threat: "a threat",
+};
+const MOST_QUOTES = 5;
+const LONGEST_QUOTE = 80;
+// A letter of a script that puts spaces between words. In the others, a blocked word matches anywhere.
+const WORD_LETTER = String.raw`[[\p{L}\p{M}\p{N}]--[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Thai}\uFE0F]]`;
+
+class Policy {
+  /** @param {Settings} settings */
+  constructor(settings) {
+    this.settings = settings;
+    this.trusted = new Set(settings.trustedAuthors.split(/[\s,;]+/).map(handleOf));
+    this.trusted.delete("");
+    this.blocked = blockedWordsPattern(settings.blockedWords);
+    this.conceals = /** @type {Category[]} */ (Object.keys(CATEGORIES)).some(
+      (category) => isConcealing(settings[category]) && (category !== "blocked" || this.blocked),
+    );
+  }
+
+  /**
+   * @param {PageComment} comment
+   * @param {boolean} serverIsAway
+   * @returns {Decision}
+   */
+  decide(comment, serverIsAway) {
+    const { verdict, text } = comment;
+    if (this.settings.paused) return {};
+    if (this.trusted.has(handleOf(comment.author))) return { state: "clean", topic: verdict?.topic };
+
+    const word = this.settings.blocked !== "off" && this.blocked?.exec(plain(text))?.[0];
+    // A blocked word never shows abuse that its topic would have concealed.
+    const topicWins = !isConcealing(this.settings.blocked) && this.#topicMayConceal(verdict, serverIsAway);
+    if (word && !topicWins) return this.#abuse(comment, "blocked", "It has a word that you blocked", [word]);
+
+    if (!text) return unchecked("Replyguard found no text here that it can read.");
+    if (!verdict && serverIsAway)
+      return unchecked("The server is not answering. The Replyguard icon says why.");
+    if (!verdict) return this.conceals ? { view: "waiting" } : {};
+
+    const { topic } = verdict;
+    if (verdict.unchecked) return { ...unchecked(whyUnchecked(verdict.unchecked)), topic };
+    if (verdict.abusive) return this.#abuse(comment, topic, whyAbusive(verdict), drivingWords(text, verdict));
+    if (!verdict.review) return { state: "clean", topic };
+    if (this.settings[topic] === "off") return { state: "review", topic };
+    const why = "Not abusive by its own words, but borderline in this thread.";
+    return { state: "review", topic, view: "faint", label: `Borderline · ${CATEGORIES[topic]}`, why };
+  }
+
+  /**
+   * @param {Verdict | undefined} verdict
+   * @param {boolean} serverIsAway
+   */
+  #topicMayConceal(verdict, serverIsAway) {
+    if (!verdict) return this.conceals && !serverIsAway;
+    return verdict.abusive && isConcealing(this.settings[verdict.topic]);
+  }
+
+  /**
+   * @param {PageComment} comment
+   * @param {Category} category
+   * @param {string} reason
+   * @param {string[]} words
+   * @returns {Decision}
+   */
+  #abuse(comment, category, reason, words) {
+    const topic = comment.verdict?.topic ?? "other";
+    const mode = this.settings[category];
+    if (mode === "off") return { state: "abusive", topic };
+
+    const view = isConcealing(mode) && comment.revealed ? "revealed" : mode;
+    const label = category === "blocked" ? "Blocked word" : `Abusive · ${CATEGORIES[category]}`;
+    // Someone who chose not to see abuse should not meet it in a tooltip.
+    const quotes = isConcealing(view) ? "" : words.map((word) => `“${word}”`).join(", ");
+    const why = quotes ? `${reason}: ${quotes}` : `${reason}.`;
+    return { state: "abusive", topic, category, view, label, why };
+  }
+}
+
+/** @param {string | undefined} mode */
+function isConcealing(mode) {
+  return mode === "blur" || mode === "hide";
+}
+
+/** @param {string} text */
+function plain(text) {
+  return text.normalize("NFKC").replaceAll("’", "'");
+}
+
+/**
+ * "@Name", "name" and a pasted channel address all name the same author.
+ * @param {string} author
+ */
+function handleOf(author) {
+  const handle = author.replace(/^.*@|[/?].*$/g, "");
+  return new URLSearchParams(`handle=${handle}`).get("handle")?.toLowerCase() ?? "";
+}
+
+/** @param {string} list Words and phrases, apart by commas or lines. */
+function blockedWordsPattern(list) {
+  const startsWord = new RegExp(`^${WORD_LETTER}`, "v");
+  const endsWord = new RegExp(`${WORD_LETTER}$`, "v");
+  const words = plain(list)
+    .split(/[\n,]/)
+    .map((word) => word.trim())
+    .filter(Boolean);
+  // One alternative for each way of starting and ending, since the letter class is costly to repeat.
+  const groups = Map.groupBy(words, (word) => `${startsWord.test(word)} ${endsWord.test(word)}`);
+  const alternatives = [...groups.values()].map((group) => {
+    const before = startsWord.test(group[0]) ? `(?<!${WORD_LETTER})` : "";
+    const after = endsWord.test(group[0]) ? `(?!${WORD_LETTER})` : "";
+    const literals = group.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"));
+    return `${before}(?:${literals.join("|")})${after}`;
+  });
+  return words.length ? new RegExp(alternatives.join("|"), "iv") : null;
+}
+
+/**
+ * @param {string} why
+ * @returns {Decision}
+ */
+function unchecked(why) {
+  return { state: "unchecked", view: "unchecked", label: "Not checked", why };
+}
+
+/** @param {string} reason */
+function whyUnchecked(reason) {
+  return reason.startsWith("language") ? "Replyguard reads English only." : "The server could not score it.";
+}
+
+/** @param {Verdict} verdict */
+function whyAbusive({ kinds }) {
+  const names = kinds.map((kind) => KIND_NAMES[kind] ?? kind);
+  return `Reads as ${names.join(" and ") || "abuse"}`;
+}
+
+/**
+ * @param {string} text
+ * @param {Verdict} verdict
+ */
+function drivingWords(text, { spans }) {
+  // Spans count code points, and JavaScript strings do not.
+  const points = [...text];
+  const quotes = spans.map(
+    ([start, end]) =>
+      points.slice(start, Math.min(end, start + LONGEST_QUOTE)).join("") +
+      (end - start > LONGEST_QUOTE ? "…" : ""),
+  );
+  return [...new Set(quotes)].slice(0, MOST_QUOTES);
+}

@@ -1,0 +1,213 @@
+// Gets a verdict for each comment: those in view first, in batches, one request at a time.
+/* global youtube, VerdictCache, piecesOf, PIECE_COMMENTS, SLICE_MS */
+/* exported Scorer */
+
+// Small enough that a comment which scrolls into view never waits long behind a batch.
+const BATCH_CHARACTERS = 5000;
+// After this long without an answer, comments show as usual until one comes.
+const PATIENCE_MS = 4000;
+// A background tab is never told what is in view.
+const VIEW_TIMEOUT_MS = 80;
+const RESTART_MS = 300;
+
+class Scorer {
+  /** Whether the last request failed, or the present one is overdue. */
+  serverIsAway = false;
+  /** @type {Set<HTMLElement>} */
+  #waiting = new Set();
+  /** @type {Set<HTMLElement>} The waiting comments on or near the screen. */
+  #inView = new Set();
+  #cache = new VerdictCache();
+  #state = /** @type {"idle" | "looking" | "asking" | "backing off"} */ ("idle");
+  #timer = 0;
+  #page;
+
+  // An observer, since asking for positions would force the browser to lay the page out.
+  #viewObserver = new IntersectionObserver(
+    (entries) => {
+      for (const { target, isIntersecting } of entries) {
+        const element = /** @type {HTMLElement} */ (target);
+        if (isIntersecting && this.#waiting.has(element)) this.#inView.add(element);
+        else this.#inView.delete(element);
+      }
+      if (this.#state === "looking") this.#next();
+    },
+    { rootMargin: "25%" },
+  );
+
+  /**
+   * @param {object} page
+   * @param {Map<HTMLElement, PageComment>} page.comments
+   * @param {() => Settings | undefined} page.settings
+   * @param {(elements?: HTMLElement[]) => void} page.redraw
+   */
+  constructor(page) {
+    this.#page = page;
+  }
+
+  /** @param {Iterable<HTMLElement>} elements */
+  request(elements) {
+    for (const element of elements) {
+      this.#waiting.add(element);
+      this.#viewObserver.observe(element);
+    }
+    if (this.#state === "idle" && this.#waiting.size) this.#later("looking", VIEW_TIMEOUT_MS);
+  }
+
+  /** Stop backing off, because the settings changed or the server is back. */
+  retry() {
+    if (this.#state !== "asking") this.#later("looking", VIEW_TIMEOUT_MS);
+  }
+
+  /**
+   * @param {"looking" | "backing off"} state
+   * @param {number} delayMs
+   */
+  #later(state, delayMs) {
+    clearTimeout(this.#timer);
+    this.#state = state;
+    this.#timer = setTimeout(() => this.#next(), delayMs);
+  }
+
+  /** @param {HTMLElement} element */
+  #stopWaiting(element) {
+    this.#waiting.delete(element);
+    this.#inView.delete(element);
+    this.#viewObserver.unobserve(element);
+  }
+
+  async #next() {
+    clearTimeout(this.#timer);
+    for (const element of this.#waiting) if (!element.isConnected) this.#stopWaiting(element);
+    const settings = this.#page.settings();
+    if (!settings || settings.paused || !this.#waiting.size) {
+      this.#state = "idle";
+      return;
+    }
+    this.#state = "asking";
+    const title = youtube.videoTitle();
+    const batch = this.#takeBatch([settings.server, settings.sensitivity, title].join("\n"));
+    const retryAt = batch.size ? await this.#ask(batch, title, settings) : 0;
+    // The failure says nothing about settings that have changed since.
+    if (retryAt && settings === this.#page.settings()) this.#later("backing off", retryAt - Date.now());
+    else this.#later("looking", 0);
+  }
+
+  /**
+   * Answer what the cache can, and return the next pieces to send, by their cache keys.
+   * @param {string} circumstances All but the texts that a verdict depends on.
+   */
+  #takeBatch(circumstances) {
+    const deadline = performance.now() + SLICE_MS;
+    /** @type {Map<string, Piece[]>} */
+    const batch = new Map();
+    /** @type {Map<Element, Map<PageComment, Piece>>} */
+    const threads = new Map();
+    const answered = [];
+    let [comments, characters] = [0, 0];
+    for (const element of this.#inView.size ? this.#inView : this.#waiting) {
+      if (comments >= PIECE_COMMENTS || characters >= BATCH_CHARACTERS || performance.now() > deadline) break;
+      this.#stopWaiting(element);
+      const comment = this.#page.comments.get(element);
+      if (!comment?.text) continue;
+      if (!threads.has(comment.thread)) threads.set(comment.thread, this.#cut(comment.thread));
+      const piece = threads.get(comment.thread)?.get(comment);
+      if (!piece) continue;
+
+      for (const member of piece.comments.slice(piece.context)) this.#stopWaiting(member.element);
+      const key = JSON.stringify([circumstances, piece.parents, piece.comments.map(({ text }) => text)]);
+      const verdicts = this.#cache.get(key);
+      if (verdicts) answered.push(...applyVerdicts(piece, verdicts));
+      else if (batch.has(key)) batch.get(key)?.push(piece);
+      else {
+        batch.set(key, [piece]);
+        comments += piece.comments.length;
+        characters += piece.characters;
+      }
+    }
+    this.#page.redraw(answered);
+    return batch;
+  }
+
+  /** @param {Element} thread */
+  #cut(thread) {
+    const comments = [...youtube.commentsIn(thread)].flatMap(
+      (element) => this.#page.comments.get(element) ?? [],
+    );
+    return comments.length ? piecesOf(comments) : new Map();
+  }
+
+  /**
+   * @param {Map<string, Piece[]>} batch
+   * @param {string} title
+   * @param {Settings} settings
+   * @returns {Promise<number>} When to try again, or 0 after an answer.
+   */
+  async #ask(batch, title, { sensitivity }) {
+    const distinct = [...batch.values()].map(([piece]) => piece);
+    const overdue = setTimeout(() => this.#setAway(true), PATIENCE_MS);
+    /** @type {{results: Verdict[]} | Failure | undefined} */
+    let answer;
+    try {
+      answer = await chrome.runtime.sendMessage({
+        type: "score",
+        comments: toSend(distinct, title),
+        sensitivity,
+      });
+    } catch {
+      // The service worker was stopped in mid-request. The next message starts it again.
+    }
+    if (answer || !chrome.runtime?.id) clearTimeout(overdue);
+
+    if (answer && "results" in answer) {
+      const answered = [];
+      for (const [key, pieces] of batch) {
+        const verdicts = answer.results.splice(0, pieces[0].comments.length);
+        this.#cache.set(key, verdicts);
+        answered.push(...pieces.flatMap((piece) => applyVerdicts(piece, verdicts)));
+      }
+      this.#page.redraw(answered);
+      this.#setAway(false);
+      return 0;
+    }
+    this.request([...batch.values()].flat().flatMap((piece) => piece.comments.map(({ element }) => element)));
+    if (answer) this.#setAway(true);
+    return answer?.retryAt ?? Date.now() + RESTART_MS;
+  }
+
+  /** @param {boolean} away */
+  #setAway(away) {
+    if (away === this.serverIsAway) return;
+    this.serverIsAway = away;
+    this.#page.redraw();
+  }
+}
+
+/**
+ * The ids are only places in the request, and authors stay out: one of them may be the viewer.
+ * @param {Piece[]} pieces
+ * @param {string} title
+ * @returns {SentComment[]}
+ */
+function toSend(pieces, title) {
+  return pieces.flatMap(({ comments, parents }, thread) =>
+    comments.map(({ text }, place) => ({
+      id: `${thread}-${place}`,
+      text,
+      ...(place > 0 && { parent_id: `${thread}-${parents[place]}` }),
+      ...(title && { video_title: title }),
+    })),
+  );
+}
+
+/**
+ * A comment that was replaced in the meantime is no longer on the page, so its verdict reaches nothing.
+ * @param {Piece} piece
+ * @param {Verdict[]} verdicts
+ */
+function applyVerdicts({ comments, context }, verdicts) {
+  return comments.slice(context).map((comment, place) => {
+    comment.verdict = verdicts[context + place];
+    return comment.element;
+  });
+}

@@ -1,0 +1,45 @@
+/* global CATEGORIES, loadSettings */
+
+import { addCategories, bindSettings, byId } from "./controls.js";
+import { showServerState } from "./server-state.js";
+
+const REFRESH_MS = 400;
+
+/**
+ * @param {"summary" | "jump" | "retry"} type
+ * @returns {Promise<Summary | undefined>} Nothing where the content script does not run.
+ */
+async function askPage(type) {
+  const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+  return tab?.id === undefined ? undefined : chrome.tabs.sendMessage(tab.id, { type }).catch(() => undefined);
+}
+
+/** @param {Summary["counts"]} counts */
+function describe({ all, review, unchecked, waiting }) {
+  if (!all) return "No comments yet. They are checked as YouTube loads them.";
+  const parts = Object.entries({ borderline: review, "not checked": unchecked, waiting })
+    .filter(([, count]) => count)
+    .map(([name, count]) => `${count} ${name}`);
+  return `${[`${all} ${all === 1 ? "comment" : "comments"} loaded`, ...parts].join(", ")}.`;
+}
+
+async function showPage() {
+  const [summary, { paused }] = await Promise.all([askPage("summary"), loadSettings()]);
+  const counts = paused ? undefined : summary?.counts;
+  const categories = /** @type {Category[]} */ (Object.keys(CATEGORIES));
+  for (const category of categories) byId(`${category}-count`).textContent = String(counts?.[category] ?? "");
+  byId("jump").disabled = !categories.some((category) => counts?.[category]);
+  byId("unreadable").hidden = paused || !summary?.unreadable;
+  byId("page").hidden = !byId("unreadable").hidden && !counts?.all;
+  if (paused) byId("page").textContent = "Paused. Nothing is sent or marked.";
+  else if (counts) byId("page").textContent = describe(counts);
+  else byId("page").textContent = "Open a YouTube page. If this is one, reload it.";
+}
+
+addCategories();
+bindSettings();
+byId("jump").addEventListener("click", () => askPage("jump"));
+byId("options").addEventListener("click", () => chrome.runtime.openOptionsPage());
+showPage();
+setInterval(showPage, REFRESH_MS);
+if (await showServerState()) askPage("retry");

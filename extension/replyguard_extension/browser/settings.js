@@ -1,0 +1,42 @@
+// The viewer's settings, for every part of the extension.
+// Content scripts cannot be modules, so scripts share globals, named in their `exported` and `global` lines.
+/* exported CATEGORIES, loadSettings, hostPermission, isOnThisComputer */
+
+/** @type {Record<Category, string>} */
+const CATEGORIES = { politics: "Politics", religion: "Religion", other: "Other", blocked: "Blocked words" };
+
+/** @type {Settings} */
+const DEFAULT_SETTINGS = {
+  server: "http://127.0.0.1:8740",
+  token: "",
+  paused: false,
+  sensitivity: "medium",
+  politics: "highlight",
+  religion: "highlight",
+  other: "highlight",
+  blocked: "highlight",
+  trustedAuthors: "",
+  blockedWords: "",
+};
+
+/**
+ * Local storage only: synced storage would hand the token and the word lists to the browser's maker.
+ * @returns {Promise<Settings>}
+ */
+function loadSettings() {
+  return chrome.storage.local.get(DEFAULT_SETTINGS);
+}
+
+/**
+ * The permission needed to reach a server. Firefox refuses a port in the pattern.
+ * @param {string} server
+ */
+function hostPermission(server) {
+  const { protocol, hostname } = new URL(server);
+  return { origins: [`${protocol}//${hostname}/*`] };
+}
+
+/** @param {string} server */
+function isOnThisComputer(server) {
+  return ["127.0.0.1", "localhost", "[::1]"].includes(new URL(server).hostname);
+}

@@ -1,0 +1,68 @@
+// The shapes that the extension's scripts share. Only the type checker reads this file.
+
+type Topic = "politics" | "religion" | "other";
+type Category = Topic | "blocked";
+type Mode = "highlight" | "blur" | "hide" | "off";
+
+interface Settings extends Record<Category, Mode> {
+  server: string;
+  token: string;
+  paused: boolean;
+  sensitivity: "low" | "medium" | "high";
+  trustedAuthors: string;
+  blockedWords: string;
+}
+
+interface SentComment {
+  id: string;
+  text: string;
+  parent_id?: string;
+  video_title?: string;
+}
+
+interface Verdict {
+  abusive: boolean | null;
+  review: boolean;
+  topic: Topic;
+  kinds: string[];
+  spans: [number, number][];
+  unchecked: string | null;
+}
+
+type Problem = "unreachable" | "permission" | "token" | "busy" | "failing" | "not_replyguard";
+
+interface Failure {
+  problem: Problem;
+  /** When it is worth asking again, in milliseconds since 1970. */
+  retryAt: number;
+}
+
+/** What an element shows. A reused or translated element gets a new one. */
+interface PageComment {
+  element: HTMLElement;
+  thread: Element;
+  id: string | null;
+  author: string;
+  text: string;
+  verdict?: Verdict;
+  revealed?: boolean;
+  decision?: Decision;
+}
+
+interface Decision {
+  /** Absent while the verdict is awaited. */
+  state?: "abusive" | "review" | "clean" | "unchecked";
+  topic?: Topic;
+  /** Present when the viewer wants this abuse marked. */
+  category?: Category;
+  view?: "waiting" | "highlight" | "blur" | "hide" | "revealed" | "faint" | "unchecked";
+  label?: string;
+  why?: string;
+}
+
+interface Summary {
+  counts: Record<Category | "review" | "unchecked" | "waiting" | "all", number>;
+  unreadable: boolean;
+}
+
+declare var importScripts: ((...paths: string[]) => void) | undefined;

@@ -1,0 +1,103 @@
+"""Real Chromium with the real extension, on YouTube pages of our own making."""
+
+import re
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import expect
+
+from replyguard_extension.bundles import SOURCE
+from tests.extension import markup
+from tests.support.chromium import launch_options
+
+WATCH_URL = "https://www.youtube.com/watch?v=video"
+TITLE = "Baking bread at home"
+TIMEOUT_MS = 30_000
+
+
+class Viewer:
+    def __init__(self, context):
+        self.context = context
+        self.worker = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
+        self.origin = self.worker.url.removesuffix("/background/main.js")
+        self.page = context.pages[0]
+        self._document = ""
+        context.set_default_timeout(TIMEOUT_MS)
+        context.route(re.compile(r"^https://(www|m)\.youtube\.com/"), self._answer)
+        # Settings go through a page of the extension, which outlives a stopped service worker.
+        self._storage = self.open_own_page("manifest.json")
+
+    def _answer(self, route):
+        body = self._document if route.request.is_navigation_request() else ""
+        route.fulfill(body=body, content_type="text/html")
+
+    def choose(self, **settings):
+        self._storage.evaluate("settings => chrome.storage.local.set(settings)", settings)
+
+    def reset(self, **settings):
+        """A new tab, and the default settings but for these."""
+        for page in self.context.pages:
+            if page is not self._storage:
+                page.close()
+        self._storage.evaluate("Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
+        self.choose(**settings)
+        self.page = self.context.new_page()
+
+    def visit(self, body, url=WATCH_URL, title=TITLE, dark=False):
+        self._document = markup.document(body, title, dark)
+        self.page.bring_to_front()
+        self.page.goto(url)
+
+    def watch(self, posts, **options):
+        self.visit(markup.watch(posts), **options)
+
+    def add(self, html, into="[data-threads]"):
+        self.page.locator(into).evaluate(
+            "(parent, html) => parent.insertAdjacentHTML('beforeend', html)", html
+        )
+
+    def comment(self, post):
+        return self.page.locator(f'[data-test="{post.id}"]')
+
+    def expect_mark(self, post, state):
+        expect(self.comment(post)).to_have_attribute("data-replyguard", state, timeout=TIMEOUT_MS)
+
+    def marks(self):
+        """Wait until every comment is marked, and return {id: (state, topic)}."""
+        self.page.wait_for_function("() => !document.querySelector('[data-test]:not([data-replyguard])')")
+        rows = self.page.locator("[data-test]").evaluate_all(
+            "all => all.map(({dataset}) => [dataset.test, dataset.replyguard, dataset.replyguardTopic])"
+        )
+        return {comment_id: (state, topic) for comment_id, state, topic in rows}
+
+    def badge(self):
+        return self._storage.evaluate(
+            """async () => {
+                const [tab] = await chrome.tabs.query({active: true, currentWindow: true});
+                return chrome.action.getBadgeText({tabId: tab.id});
+            }"""
+        )
+
+    def open_own_page(self, path):
+        page = self.context.new_page()
+        page.goto(f"{self.origin}/{path}")
+        return page
+
+    def popup(self):
+        """The popup in a tab of its own, with the YouTube tab in front as it would be."""
+        popup = self.open_own_page("pages/popup.html")
+        self.page.bring_to_front()
+        return popup
+
+
+@contextmanager
+def open_viewer(playwright, server_url, folder=SOURCE, **settings):
+    """`with open_viewer(playwright, server.url) as viewer: viewer.watch(posts); viewer.marks()`"""
+    options = launch_options(f"--disable-extensions-except={folder}", f"--load-extension={folder}")
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as profile,
+        playwright.chromium.launch_persistent_context(profile, **options) as context,
+    ):
+        viewer = Viewer(context)
+        viewer.choose(server=server_url, **settings)
+        yield viewer
