@@ -69,7 +69,7 @@ def postgres():
 
         if user:
             shutil.chown(folder, user)
-        run(
+        call(
             "initdb",
             "--username=postgres",
             "--auth=trust",
