@@ -36,7 +36,7 @@ def oauth_client() -> ResponseReturnValue:
     if form.validate_on_submit():
         with showing_errors(form.client_secret):
             oauth.save_client(oauth.OAuthClient(form.client_id.data, form.client_secret.data))
-            news = "Google accepts the OAuth client."
+            news = "The OAuth client is saved."
             return (
                 go_to("connection", news, channel_id=channel_id)
                 if channel_id

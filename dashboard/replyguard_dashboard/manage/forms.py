@@ -1,11 +1,11 @@
 from flask_wtf import FlaskForm
-from wtforms import BooleanField, PasswordField, RadioField, StringField, TextAreaField
+from wtforms import BooleanField, PasswordField, RadioField, SelectChoice, StringField, TextAreaField
 from wtforms.validators import DataRequired, InputRequired, Length
 
 from replyguard_detector.verdict import Sensitivity
 
 PASTED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
-LEVELS = [(level.value, level.title()) for level in Sensitivity]
+LEVELS = [SelectChoice(level.value, level.title()) for level in Sensitivity]
 
 
 def _pasted(kind: type[StringField], label: str, description: str = "") -> StringField:

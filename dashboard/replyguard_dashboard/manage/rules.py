@@ -39,8 +39,9 @@ def rules(channel: Channel) -> ResponseReturnValue:
                 holds=frozenset(rule for rule in HoldRule if form[rule].data),
             )
             if "save" in request.form:
-                save_rules(channel, draft, current_actor())
-                return go_to("rules", "The rules are saved.")
+                with showing_errors():
+                    save_rules(channel, draft, current_actor())
+                    return go_to("rules", "The rules are saved.")
             outcome = preview(channel.id, draft)
     return render_template(
         "manage/rules.html",

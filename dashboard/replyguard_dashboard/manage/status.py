@@ -33,7 +33,7 @@ def status(channel: Channel) -> ResponseReturnValue:
         pending=delivery.count_decisions(delivery.is_pending(channel.id)),
         failed=delivery.count_decisions(delivery.has_failed(channel.id)),
         failures=delivery.with_comments(delivery.has_failed(channel.id), limit=20),
-        evidence=expiring.first_few(expiring.expiring_evidence(channel.id)) if "evidence" in notices else [],
+        evidence=expiring.expiring_evidence_ids(channel.id) if "evidence" in notices else [],
         holds=expiring.first_few(expiring.expiring_holds(channel.id)) if "holds" in notices else [],
     )
 
@@ -73,3 +73,10 @@ def retry(channel: Channel) -> ResponseReturnValue:
 def dismiss(channel: Channel) -> ResponseReturnValue:
     decisions.dismiss_failures(channel, current_actor())
     return go_to("status")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/hide")
+@channel_owner
+def hide_warnings(channel: Channel) -> ResponseReturnValue:
+    expiring.hide_warnings(channel.id)
+    return go_to("status", f"You will be reminded in {expiring.REMINDER.days} days.")

@@ -9,7 +9,7 @@ from replyguard_server.alerts.outbox import raise_alert
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.moderation.connection import connection_of
-from replyguard_server.moderation.expiring import expiring_evidence, expiring_holds
+from replyguard_server.moderation.expiring import REMINDER, expiring_evidence, expiring_holds
 from replyguard_server.moderation.notices import Notice, notices_for
 from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.alerts import Alert, AlertKind, Checkup
@@ -61,5 +61,4 @@ def _occasion(notice: Notice, checkup: Checkup) -> object:
         case "scanning":
             return checkup.silent_since
         case _:
-            # Twice within the week's warning, so that nothing expires unannounced.
-            return now().toordinal() // 3
+            return now().toordinal() // REMINDER.days

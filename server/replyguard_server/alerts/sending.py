@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+import structlog
 from sqlalchemy import select
 
 from replyguard_detector.errors import ReplyguardError
@@ -15,7 +16,8 @@ from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
 
 GAP = timedelta(minutes=15)
-GAP_BEFORE_A_THREAT = timedelta(minutes=3)
+URGENT_GAP = timedelta(minutes=3)
+URGENT = (AlertKind.THREAT, AlertKind.PILE_ON)
 # Within Discord's limit of 2,000 characters.
 MOST_LINES = 6
 LONGEST_LINE = 280
@@ -30,12 +32,14 @@ _INERT = str.maketrans(
     }
 )
 
+log = structlog.get_logger()
+
 
 def channel_due() -> int | None:
     query = select(Alert.channel_id, Alert.kind, AlertSettings.last_tried_at).where(Alert.waiting).distinct()
     rows = db.session.execute(query.join(AlertSettings, AlertSettings.channel_id == Alert.channel_id)).all()
     for channel_id, kind, tried_at in rows:
-        if tried_at is None or now() - tried_at >= (GAP_BEFORE_A_THREAT if kind is AlertKind.THREAT else GAP):
+        if tried_at is None or now() - tried_at >= (URGENT_GAP if kind in URGENT else GAP):
             return channel_id
     return None
 
@@ -104,6 +108,8 @@ def _deliver(settings: AlertSettings, addresses: Sequence[str], lines: Sequence[
         for address in addresses
         if not Apprise(service_at(address)).notify(body, title, body_format=NotifyFormat.TEXT)
     ]
+    if failed:
+        log.warning("alert not delivered", channel=settings.channel_id, services=failed)
     settings.failed_services = ", ".join(failed) or None
     db.session.commit()
     return failed

@@ -1,6 +1,7 @@
 """Where a channel's alerts go, and which kinds."""
 
 import hmac
+import logging
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 MOST_ADDRESSES = 10
 DEFAULT_KINDS = [kind for kind in AlertKind if kind is not AlertKind.DIGEST]
+
+# Apprise's warnings quote addresses, and it does not always recognise the password in one.
+logging.getLogger("apprise").propagate = False
 
 
 def service_at(address: str) -> "NotifyBase | None":

@@ -27,6 +27,10 @@ class Batch(NamedTuple):
     urgent: bool
     waiting_since: datetime
 
+    @property
+    def key(self) -> tuple[int, Visibility, bool, int]:
+        return self.channel_id, self.wanted, self.ban, self.lot
+
 
 class Item(NamedTuple):
     """A decision in a call, as it stood before the call."""
@@ -67,7 +71,7 @@ def claim(batch: Batch) -> list[Item]:
             Decision.may_have_arrived,
         )
         .join(StoredComment)
-        .where(is_pending(batch.channel_id), Decision.not_before <= now(), batch.ban == _BANS)
+        .where(is_pending(batch.channel_id), Decision.not_before <= now(), _BANS.is_(batch.ban))
         .where(Decision.wanted == batch.wanted, Decision.lot == batch.lot)
         .order_by(Decision.urgent.desc(), Decision.id)
     )

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.scanning.expiry import expiring_soon
+from replyguard_server.tables.alerts import Checkup
 from replyguard_server.tables.comments import StoredComment, Visibility
 from replyguard_server.tables.moderation import Decision
 
 WARNING = timedelta(days=7)
+# Shorter than the warning, so that nothing expires unannounced.
+REMINDER = timedelta(days=6)
 # As reported: YouTube does not document it.
 HOLD_LASTS = timedelta(days=60)
 
@@ -34,3 +37,16 @@ def expiring_holds(channel_id: int) -> Select[StoredComment]:
 
 def first_few(comments: Select[StoredComment]) -> Sequence[StoredComment]:
     return db.session.scalars(comments.limit(20)).all()
+
+
+def expiring_evidence_ids(channel_id: int) -> Sequence[int]:
+    return db.session.scalars(
+        expiring_evidence(channel_id).with_only_columns(StoredComment.id).limit(5000)
+    ).all()
+
+
+def hide_warnings(channel_id: int) -> None:
+    db.session.execute(
+        update(Checkup).filter_by(channel_id=channel_id).values(expiry_hidden_until=now() + REMINDER)
+    )
+    db.session.commit()

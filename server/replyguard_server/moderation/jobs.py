@@ -17,13 +17,11 @@ PATIENCE = timedelta(minutes=1)
 
 
 def _due_batches() -> list[Batch]:
-    batches = waiting_batches()
-    usage = quota.usage() if batches else None
+    usage = quota.usage()
     return [
         batch
-        for batch in batches
-        if usage
-        and (window := pacing.window(usage, batch.size, batch.urgent)) is not None
+        for batch in waiting_batches()
+        if (window := pacing.window(usage, batch.size, batch.urgent)) is not None
         and batch.waiting_since + window <= now()
     ]
 
@@ -33,7 +31,9 @@ def send_due() -> bool:
     for batch in _due_batches():
         with lease(f"send:{batch.channel_id}", PATIENCE) as held:
             if held:
-                sending.send(batch)
+                # Unless the last holder has just sent it: what is left may be too little for a call.
+                if batch.key in (due.key for due in _due_batches()):
+                    sending.send(batch)
                 return True
     if (channel_id := sending.channel_with_holds_to_check()) is None:
         return False

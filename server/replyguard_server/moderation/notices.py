@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.moderation.connection import RECONNECT, connection_of
 from replyguard_server.moderation.delivery import count_decisions, has_failed
@@ -33,13 +34,15 @@ def notices_for(channel_id: int) -> list[Notice]:
         notices.append(
             Notice("scanning", "danger", "Scanning has stopped, so new comments are not being checked.")
         )
-    if checkup and checkup.expiring_evidence:
+    if checkup is None or (checkup.expiry_hidden_until and now() < checkup.expiry_hidden_until):
+        return notices
+    if checkup.expiring_evidence:
         text = (
             f"The text of {counted(checkup.expiring_evidence, 'removed or edited comment')} will be erased "
             "within a week, under YouTube's 30-day rule. Save an evidence report if you may need it."
         )
         notices.append(Notice("evidence", "warning", text))
-    if checkup and checkup.expiring_holds:
+    if checkup.expiring_holds:
         text = (
             f"YouTube may drop {counted(checkup.expiring_holds, 'held comment')} within a week, "
             "about 60 days after the hold. Publish any that you want to keep."

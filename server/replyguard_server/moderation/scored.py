@@ -14,6 +14,7 @@ class Scored(NamedTuple):
     id: int
     video_id: int | None
     author_id: str | None
+    author_name: str | None
     text: str | None
     text_hash: int | None
     published_at: datetime

@@ -55,6 +55,7 @@ class Checkup(Base):
     checked_at: Mapped[datetime]
     expiring_evidence: Mapped[int]
     expiring_holds: Mapped[int]
+    expiry_hidden_until: Mapped[datetime | None]
     # The first of the looks in a row that found no recent scan.
     silent_since: Mapped[datetime | None]
 

@@ -1,10 +1,18 @@
+from datetime import timedelta
+
+import time_machine
 from playwright.sync_api import expect
 
 from replyguard_detector.verdict import Topic
+from replyguard_server.alerts.jobs import alert_due
+from replyguard_server.clock import now
+from replyguard_server.database import db
 from replyguard_server.moderation import decisions, jobs
 from replyguard_server.moderation.audit import record
 from replyguard_server.moderation.authors import set_standing
+from replyguard_server.moderation.notices import notices_for
 from replyguard_server.moderation.rules import rules_for
+from replyguard_server.tables.comments import Visibility
 from replyguard_server.tables.rules import Standing
 from tests.dashboard.browsing import check_page
 from tests.server.moderation.scene import OLIVE
@@ -128,3 +136,16 @@ def test_an_alert_address_is_added_tested_hidden_and_removed(page, scene, inbox)
     expect(page.get_by_label("A pile-on starts")).not_to_be_checked()
     press(page, "Remove")
     expect(page.get_by_text("Nowhere yet")).to_be_visible()
+
+
+def test_expiring_evidence_leads_to_its_report_and_the_warning_can_wait(owner, scene):
+    comment = scene.post("words worth reporting")
+    comment.visibility, comment.refreshed_at = Visibility.DELETED, now() - timedelta(days=25)
+    db.session.commit()
+    alert_due()
+    status = f"/channels/{scene.channel.id}/status"
+    assert f'name="ids" value="{comment.id}"' in owner.get(status).text
+    assert comment.text in owner.post(f"/channels/{scene.channel.id}/evidence", data={"ids": comment.id}).text
+    assert "will be erased" not in owner.post(f"{status}/hide", follow_redirects=True).text
+    with time_machine.travel(now() + timedelta(days=6)):
+        assert [notice.topic for notice in notices_for(scene.channel.id)] == ["evidence"]

@@ -7,6 +7,7 @@ from replyguard_server.alerts.settings import add_address
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.moderation.pile_ons import WINDOW, Attack, bursts, pile_ons
+from replyguard_server.scanning.channels import start_watching
 from tests.server.moderation.scene import OLIVE, PACIFIC_NOON
 
 
@@ -21,6 +22,7 @@ def attack(scene, authors, **options):
 def test_a_pile_on_names_its_victim_alerts_once_and_speeds_up_scanning(any_scene, inbox, wait):
     scene = any_scene
     add_address(scene.channel.id, inbox.address, OLIVE)
+    start_watching(scene.channel)
     victim = scene.post(own=0.02, author="@victim")
     attack(scene, 4, under=victim, live=True)
     wait(seconds=5)

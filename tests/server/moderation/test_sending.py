@@ -61,10 +61,12 @@ def test_scattered_decisions_of_a_day_cost_under_3000_units(scene):
     chance = random.Random(1)
     scene.wait(hours=12)
     comments = []
-    for _ in range(143):
-        comments.append(scene.post(kinds=["threat"] if chance.random() < 0.1 else []))
+    for number in range(95):
+        comments.append(
+            scene.post(author=f"@troll{number}", kinds=["threat"] if chance.random() < 0.1 else [])
+        )
         scene.decide(chance.choice(["hold", "reject", "ban"]), comments[-1])
-        scene.wait(minutes=10)
+        scene.wait(minutes=15)
     assert 1500 < scene.standin.quota_used < 3000
     scene.wait(minutes=30)
     scene.settle()

@@ -147,6 +147,7 @@ def upgrade() -> None:
         sa.Column("checked_at", sa.DateTime(), nullable=False),
         sa.Column("expiring_evidence", sa.Integer(), nullable=False),
         sa.Column("expiring_holds", sa.Integer(), nullable=False),
+        sa.Column("expiry_hidden_until", sa.DateTime(), nullable=True),
         sa.Column("silent_since", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["channel_id"], ["channels.id"], name=op.f("fk_checkups_channel_id"), ondelete="CASCADE"
