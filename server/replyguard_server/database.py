@@ -1,5 +1,6 @@
 """The database handle, and what differs between SQLite and PostgreSQL."""
 
+import re
 import sqlite3
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -9,6 +10,8 @@ from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import DateTime, Dialect, Engine, Enum, MetaData, Text, TypeDecorator, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import DeclarativeBase
+
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class UtcDateTime(TypeDecorator[datetime]):
@@ -60,7 +63,7 @@ def upsert(table: Any) -> sqlite.Insert | postgresql.Insert:
 
 def storable(text: str) -> str:
     """Replace NUL and lone surrogates, which databases refuse, keeping every position as it was."""
-    return text.replace("\0", " ").encode(errors="replace").decode()
+    return UNSTORABLE.sub("\ufffd", text)
 
 
 @event.listens_for(Engine, "connect")

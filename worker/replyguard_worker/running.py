@@ -19,7 +19,6 @@ def run_worker(celery: Celery, stopping: Event) -> None:
 
 
 def run_beat(celery: Celery, stopping: Event) -> None:
-    celery.set_current()
     scheduler = Service(celery, scheduler_cls=celery.conf.beat_scheduler).scheduler
     while not stopping.wait(scheduler.tick()):
         pass

@@ -12,7 +12,9 @@ from replyguard_worker.schedule import JOBS, Job
 
 def create_celery(app: Flask, stopping: Event) -> Celery:
     settings: Settings = app.config["SETTINGS"]
-    celery = Celery("replyguard", set_as_current=False)
+    celery = Celery("replyguard")
+    # The pool's threads look tasks up in the default app.
+    celery.set_default()
     celery.conf.update(
         broker_url=settings.broker_url.get_secret_value() if settings.broker_url else "memory://localhost/",
         broker_transport_options={} if settings.broker_url else {"polling_interval": 0.2},

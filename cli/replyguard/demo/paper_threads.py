@@ -17,7 +17,7 @@ def add_paper_channel(standin: StandIn, folder: Path) -> str:
     paths = sorted(folder.glob("set1_*.csv")) or sorted(folder.glob("caaldyc/set1_*.csv"))
     if not paths:
         raise ReplyguardError(
-            f"There is no set1_abusive.csv in {folder}. Give the folder of the paper's data (see docs/paper.md)."
+            f"There is no set1_abusive.csv in {folder}. docs/paper.md says where to get the data."
         )
     chance = random.Random(0)
     channel = standin.add_channel("The paper's threads", "@caaldyc")

@@ -60,7 +60,7 @@ def _records(place: str, fields: dict[str, Any], text_column: str | None, spare_
     record = Record(
         id=own_id,
         text=_text(fields[columns.text], takeout=columns.time == "Comment Create Timestamp"),
-        parent_id=_parent_id(cell(columns.parent_id), own_id),
+        parent_id=find_parent_id(cell(columns.parent_id), own_id),
         author=cell(columns.author),
         author_id=cell(columns.author_id),
         video_id=cell(columns.video_id),
@@ -101,7 +101,7 @@ def _takeout_text(cell: str) -> str:
         raise FileError("The text is not in Google Takeout's form. Use the file as it came.") from None
 
 
-def _parent_id(given: str | None, own_id: str | None) -> str | None:
+def find_parent_id(given: str | None, own_id: str | None) -> str | None:
     if given is None:
         match = YOUTUBE_REPLY_ID.fullmatch(own_id or "")
     elif given.lower() in NO_PARENT:

@@ -1,0 +1,88 @@
+"""What `replyguard doctor` checks. A check returns its finding, or raises with what to mend."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from kombu import Connection
+from kombu.exceptions import OperationalError
+from sqlalchemy import select
+
+from replyguard_detector import Comment, Detector
+from replyguard_detector.errors import ReplyguardError
+from replyguard_server.app import create_app
+from replyguard_server.database import db
+from replyguard_server.health import worker_state
+from replyguard_server.moderation.connection import check_token, connection_of
+from replyguard_server.settings import Settings
+from replyguard_server.tables.channels import Channel
+from replyguard_server.youtube.client import YouTube
+
+# Whether all is well, the subject, and the finding.
+Finding = tuple[bool, str, str]
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    yield _attempt("model", partial(_model, settings))
+    yield _attempt("broker", partial(_broker, settings))
+    try:
+        app = create_app(settings)
+    except ReplyguardError as error:
+        yield False, "database", f"{error} The key and tokens are checked once it opens."
+        return
+    with app.app_context():
+        yield True, "database", f"{db.engine.url} is up to date."
+        yield _attempt("worker", _worker)
+        yield _attempt("API key", _key)
+        for channel in db.session.scalars(select(Channel).filter_by(watched=True)).all():
+            yield _attempt("token", partial(_token, channel))
+
+
+def _attempt(subject: str, check: Callable[[], str]) -> Finding:
+    try:
+        return True, subject, check()
+    except ReplyguardError as error:
+        return False, subject, str(error)
+
+
+def _model(settings: Settings) -> str:
+    detector = Detector(settings.model)
+    insult, thanks = detector.score(
+        [Comment("You are a stupid fucking idiot"), Comment("Thanks, great video")]
+    )
+    if not insult.abusive or thanks.abusive:
+        raise ReplyguardError(
+            "It cannot tell an insult from thanks. Unset REPLYGUARD_MODEL, or train it again."
+        )
+    return f"{settings.model or 'The packaged model'} (version {detector.version}) gives sound verdicts."
+
+
+def _broker(settings: Settings) -> str:
+    if settings.broker_url is None:
+        return "Embedded, so it needs no server."
+    try:
+        with Connection(settings.broker_url.get_secret_value(), connect_timeout=5) as connection:
+            connection.ensure_connection(max_retries=0)
+            return f"{connection.as_uri()} answers."
+    except (OperationalError, KeyError, ValueError):
+        raise ReplyguardError("It does not answer. Start Redis, or correct REPLYGUARD_BROKER_URL.") from None
+
+
+def _worker() -> str:
+    state = worker_state()
+    if state == "stalled":
+        raise ReplyguardError(
+            "Jobs are not finishing. Start `replyguard serve`, or look for errors in its log."
+        )
+    return f"{state.capitalize()}."
+
+
+def _key() -> str:
+    YouTube().check()
+    return "YouTube accepts it."
+
+
+def _token(channel: Channel) -> str:
+    if connection_of(channel.id) is None:
+        return f"{channel.title} is watched read-only. Connect it in the dashboard to hold or reject."
+    check_token(channel)
+    return f"{channel.title} is connected."

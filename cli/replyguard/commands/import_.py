@@ -1,0 +1,30 @@
+from functools import partial
+
+import click
+
+from replyguard import options
+
+
+@click.command("import")
+@options.comments_file
+@options.text_column
+def command(file: str, text_column: str | None) -> None:
+    """Put a file of comments into the dashboard, read-only.
+
+    FILE is CSV, TSV, xlsx, JSON, JSON lines or plain text, gzipped or not (- is standard input).
+    """
+    from replyguard.console import open_comments, progress_bar
+    from replyguard_server.app import create_app
+    from replyguard_server.detection import current_detector
+    from replyguard_server.scanning.scoring import score_channel
+    from replyguard_server.settings import load_settings
+    from replyguard_server.transfer.importing import import_comments
+
+    with open_comments(file, text_column) as comments, create_app(load_settings()).app_context():
+        # A wrong model must fail before anything is stored.
+        current_detector()
+        storing = partial(progress_bar, total=len(comments), desc="Storing")
+        imported = import_comments(comments, "Standard input" if file == "-" else file, storing)
+        with progress_bar(total=imported.added, desc="Scoring") as bar:
+            score_channel(imported.collection.id, bar.update)
+        click.echo(imported.summary)

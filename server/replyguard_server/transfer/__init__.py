@@ -1,0 +1,1 @@
+"""Stored comments in from files, and out to them."""

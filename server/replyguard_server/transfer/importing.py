@@ -1,0 +1,132 @@
+"""Puts a file of comments into a read-only collection, doubling nothing and overwriting nothing."""
+
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import blake2b
+from itertools import count, islice
+from pathlib import PurePath
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from replyguard_detector.files.comment_file import CommentFile
+from replyguard_detector.files.limits import FileError
+from replyguard_detector.files.records import Record
+from replyguard_detector.files.times import day_comes_first, time_of
+from replyguard_server.database import db, storable
+from replyguard_server.scanning.importing import ImportedComment, store_collection
+from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.comments import StoredComment
+
+# Ids, names and titles are indexed, and PostgreSQL refuses a long entry.
+MAX_ID_CHARACTERS = 200
+
+
+class Imported(NamedTuple):
+    collection: Channel
+    added: int
+    repeated: int
+
+    @property
+    def summary(self) -> str:
+        repeated = f" {self.repeated:,} were there already." if self.repeated else ""
+        noun = "comment" if self.added == 1 else "comments"
+        return f"Imported {self.added:,} {noun} into the collection {self.collection.title!r}.{repeated}"
+
+
+def import_comments(
+    comments: CommentFile,
+    file_name: str,
+    watch: Callable[[Iterator[ImportedComment]], Iterable[ImportedComment]] = iter,
+) -> Imported:
+    """`watch` sees each comment on its way into the database, to show progress."""
+    if not len(comments):
+        raise FileError("The file holds no comments. Check that it is the right one.")
+    day_first = day_comes_first(comments)
+    ids = _distinct_ids(comments)
+    title = storable(PurePath(file_name.removesuffix(".gz")).stem)[:100]
+    collection = _collection_for(comments, ids, title)
+
+    def rows() -> Iterator[ImportedComment]:
+        for record, own_id, head in zip(comments, ids, comments.thread_heads.tolist(), strict=True):
+            yield ImportedComment(
+                id=own_id,
+                text=record.text,
+                thread_id=_thread_id(comments, ids, head) if record.parent_id else own_id,
+                author_name=record.author and record.author[:MAX_ID_CHARACTERS],
+                author_id=_usable(record.author_id),
+                video_id=_usable(record.video_id),
+                video_title=record.video_title and record.video_title[:MAX_ID_CHARACTERS],
+                published_at=time_of(record, day_first),
+            )
+
+    before = _size(collection)
+    store_collection(collection, watch(rows()))
+    added = _size(collection) - before
+    return Imported(collection, added, len(comments) - added)
+
+
+def _thread_id(comments: CommentFile, ids: list[str], head: int) -> str:
+    """A thread whose top comment is not in the file keeps that comment's id, as it may come later."""
+    return _usable(comments[head].parent_id) or ids[head]
+
+
+def _digest(*parts: str | None) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=10).hexdigest()
+
+
+def _usable(given: str | None) -> str | None:
+    return given and (storable(given) if len(given) <= MAX_ID_CHARACTERS else _digest(given))
+
+
+def _distinct_ids(comments: CommentFile) -> list[str]:
+    """The same on every import. A row that stands twice gets one id; two comments never share one."""
+    ids: list[str] = []
+    texts: dict[str, int] = {}
+    copies: dict[str, int] = {}
+    for record in comments:
+        own_id = _usable(record.id)
+        if own_id is None or texts.setdefault(own_id, hash(record.text)) != hash(record.text):
+            own_id = _made_up_id(record)
+            copies[own_id] = copy = copies.get(own_id, 0) + 1
+            own_id = own_id if copy == 1 else f"{own_id}-{copy}"
+        ids.append(own_id)
+    return ids
+
+
+def _made_up_id(record: Record) -> str:
+    return _digest(record.id, record.text, record.author, record.parent_id, record.video_id)
+
+
+def _collection_for(comments: CommentFile, ids: list[str], title: str) -> Channel:
+    """An earlier import of this file, under any name; or of an older version of it; or a new collection."""
+    collections = db.session.scalars(select(Channel).filter_by(youtube_id=None).order_by(Channel.id)).all()
+    for collection in collections:
+        if _fits(comments, ids, collection, same_name=collection.title.split(" #")[0] == title):
+            return collection
+    taken = {collection.title for collection in collections}
+    names = (title if number == 1 else f"{title} #{number}" for number in count(1))
+    collection = Channel(title=next(name for name in names if name not in taken))
+    db.session.add(collection)
+    db.session.commit()
+    return collection
+
+
+def _fits(comments: CommentFile, ids: list[str], collection: Channel, *, same_name: bool) -> bool:
+    pairs = ((own_id, storable(record.text)) for own_id, record in zip(ids, comments, strict=True))
+    shared = 0
+    while batch := dict(islice(pairs, 500)):
+        stored = db.session.execute(
+            select(StoredComment.youtube_id, StoredComment.text).where(
+                StoredComment.channel_id == collection.id, StoredComment.youtube_id.in_(batch)
+            )
+        ).all()
+        if any(batch[own_id] != text for own_id, text in stored) or (
+            len(stored) < len(batch) and not same_name
+        ):
+            return False
+        shared += len(stored)
+    return shared > 0 or _size(collection) == 0
+
+
+def _size(collection: Channel) -> int:
+    return db.session.scalar(select(func.count()).where(StoredComment.channel_id == collection.id)) or 0

@@ -1,0 +1,72 @@
+import pytest
+from sqlalchemy import select
+
+from replyguard_detector.files.results import VERDICT_KEYS
+from replyguard_detector.files.writing import as_xlsx
+from replyguard_server.database import db
+from replyguard_server.tables.comments import StoredComment
+from replyguard_server.transfer.importing import import_comments
+from tests.cli.outcomes import failure, json_lines
+from tests.detector.files.reading import opened, texts
+
+FILE = """id,text,parent_id,author,video_id
+c,=you stupid fucking idiot,b,@badger,v
+b,I agree,a,@finch,v
+a,Lovely video,,@otter,v
+d,Where is my parent,gone,@heron,v
+"""
+
+
+def test_an_imported_file_exports_with_the_verdicts_of_score(replyguard, tmp_path):
+    (path := tmp_path / "june.csv").write_text(FILE)
+    assert "Imported 4 comments into the collection 'june'" in replyguard("import", path).stdout
+    exported = {row["id"]: row for row in json_lines(replyguard("export"))}
+    assert {key: row["parent_id"] for key, row in exported.items()} == {
+        "a": None,
+        "b": "a",
+        "c": "a",
+        "d": "gone",
+    }
+    assert {(row["video_id"], row["source"]) for row in exported.values()} == {("v", "import")}
+    for scored in json_lines(replyguard("score", path)):
+        same = ["text", *(key for key in VERDICT_KEYS if key != "score" or scored["id"] != "c")]
+        assert [exported[scored["id"]][key] for key in same] == [scored[key] for key in same]
+
+    replyguard("export", "--channel", "june", "--output", tmp_path / "out.xlsx")
+    assert sorted(texts((tmp_path / "out.xlsx").read_bytes())) == sorted(texts(FILE))
+    assert "Choose from: 'june'" in failure(replyguard("export", "--channel", "july"))
+
+
+def test_a_broken_file_imports_nothing(replyguard):
+    assert "Row 6" in failure(replyguard("import", "-", stdin=FILE + 'e,"cut'))
+    assert json_lines(replyguard("export")) == []
+
+
+@pytest.fixture
+def load(any_app):
+    def load(content, name="comments.csv"):
+        with opened(content, name) as comments:
+            imported = import_comments(comments, name)
+        return imported.collection.title, imported.added
+
+    with any_app.app_context():
+        yield load
+
+
+def test_importing_again_doubles_nothing_even_without_ids_or_under_another_name(load):
+    assert load("first\nfirst\nnul \0", "a.txt") == ("a", 3)
+    assert load("first\nfirst\nnul \0", "a (1).txt") == ("a", 0)
+    assert load("newer\nfirst\nfirst\nnul \0", "a.txt") == ("a", 1)
+
+
+def test_another_file_with_the_same_name_and_ids_overwrites_nothing(load):
+    assert load("id,text\n1,first\n2,mine\n") == ("comments", 2)
+    assert load("id,text\n1,first\n2,yours\n2,theirs\n2,yours\n") == ("comments #2", 3)
+    stored = db.session.scalars(select(StoredComment.text))
+    assert sorted(stored) == ["first", "first", "mine", "theirs", "yours"]
+
+
+def test_a_long_workbook_goes_on_over_further_sheets(monkeypatch):
+    monkeypatch.setattr("replyguard_detector.files.writing.SHEET_ROWS", 2)
+    rows = [{"id": number, "text": f"bell \a {number}"} for number in range(5)]
+    assert texts(b"".join(as_xlsx(rows, ["id", "text"]))) == [row["text"] for row in rows]
