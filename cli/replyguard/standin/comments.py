@@ -62,6 +62,8 @@ def _held_threads(place: Channel | Video) -> list[Comment]:
 
 def mount(standin: "StandIn") -> None:
     def by_id() -> list[Comment]:
+        if not standin.traps.broken_from.keys().isdisjoint(ids()):
+            raise ApiError("processingFailure")
         found = filter(None, map(standin.comments.get, ids()))
         return [comment for comment in found if comment.video.readable]
 

@@ -14,6 +14,7 @@ class Traps:
     # Methods, such as "comments.list", that answer every token with the first page.
     ignored_tokens: set[str] = field(default_factory=set)
     # Videos, channels or threads whose listing fails with processingFailure from the given item on.
+    # A request by id that names one of them fails too.
     broken_from: dict[str, int] = field(default_factory=dict)
     # Comment counts, by video, reported in place of the true ones. None reports no count.
     counts: dict[str, int | None] = field(default_factory=dict)

@@ -77,8 +77,10 @@ def _compare(step: Step, videos: Sequence[Video], request: dict[str, bool] | Non
         elif changed or (request and request["deep"]):
             due_at = matched_at + pace.search_delay(video, stored[video.id])
             queue(step.channel_id, Purpose.VIDEO, video.youtube_id, video_id=video.id, due_at=due_at)
-            if request:
-                insist(step.channel_id, Purpose.VIDEO, video.youtube_id, **request)
+        else:
+            continue
+        if request:
+            insist(step.channel_id, Purpose.VIDEO, video.youtube_id, requested=True, **request)
     return free
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import case, select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
@@ -36,11 +36,11 @@ def queue(
     )
     # One that is failing keeps its pause.
     later = (Errand.due_at > due_at) & (Errand.failures == 0) & (Errand.restarts == 0)
-    db.session.execute(
-        new.on_conflict_do_update(
-            index_elements=list(identity), set_={"due_at": due_at}, where=later | Errand.due_at.is_(None)
-        )
-    )
+    sooner = {
+        "due_at": case((later | Errand.due_at.is_(None), new.excluded.due_at), else_=Errand.due_at),
+        "rank": case((Errand.rank > new.excluded.rank, new.excluded.rank), else_=Errand.rank),
+    }
+    db.session.execute(new.on_conflict_do_update(index_elements=list(identity), set_=sooner))
 
 
 def insist(channel_id: int, purpose: Purpose, subject: str = "", **state: Any) -> None:

@@ -54,7 +54,7 @@ def prepare(target: str, deep: bool = False) -> Scan:
     video.comment_count, video.counted_at = remote_video.comment_count, asked_at
     wake(channel)
     queue(channel.id, Purpose.VIDEO, video.youtube_id, video_id=video.id)
-    insist(channel.id, Purpose.VIDEO, video.youtube_id, more=True, deep=deep)
+    insist(channel.id, Purpose.VIDEO, video.youtube_id, requested=True, more=True, deep=deep)
     db.session.commit()
     return Scan(channel, video)
 

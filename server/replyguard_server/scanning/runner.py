@@ -1,9 +1,9 @@
 """Runs a channel's errands for about a second, the most urgent first."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
+from time import monotonic
 
 from sqlalchemy import ColumnElement, delete, select, true, update
 
@@ -32,6 +32,8 @@ TURN_SECONDS = 1
 # Longer than a request can take.
 PATIENCE = timedelta(seconds=30)
 WAIT_FOR_BUDGET = timedelta(minutes=2)
+# These lie dormant after one run unless the channel is watched.
+ROUTINES = (Purpose.POLL, Purpose.UPLOADS, Purpose.COUNTS, Purpose.HELD, Purpose.SWEEP)
 
 HANDLERS: dict[Purpose, Callable[[Step, Errand], datetime | None]] = {
     Purpose.POLL: poll,
@@ -63,7 +65,7 @@ def _settle(step: Step, errand: Errand, due_at: datetime | None) -> None:
         return
     if due_at <= now():
         due_at = errand.due_at  # It keeps its place in the queue.
-    elif not step.stored.watched and errand.purpose is not Purpose.REFRESH:
+    elif not step.stored.watched and errand.purpose in ROUTINES:
         due_at = None
     restarts = errand.restarts if paging.is_under_way(errand) else 0
     problem = errand.problem if restarts > 1 else None
@@ -110,14 +112,14 @@ def take_turn(
 
     `which` names errands that a person is waiting for: only they run, and outside the channel's share.
     """
-    deadline = time.monotonic() + TURN_SECONDS
+    deadline = monotonic() + TURN_SECONDS
     with suppress(TurnOverError), lease(f"read:{channel_id}", patience) as held:
         channel = held and db.session.get(Channel, channel_id, populate_existing=True)
         if not (held and channel):
             return False
         db.session.expunge(channel)
         step = Step(channel, held)
-        while time.monotonic() < deadline and (channel.resting_until or now()) <= now():
+        while monotonic() < deadline and (channel.resting_until or now()) <= now():
             errand = _next_errand(channel_id, true() if which is None else which)
             if errand is None or (which is None and not _affordable(step, errand)):
                 break

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
-from operator import attrgetter
-from typing import Any
+from operator import attrgetter, itemgetter
 
 import structlog
-from sqlalchemy import Row, bindparam, select, update
+from sqlalchemy import bindparam, select, update
 
 from replyguard_detector.verdict import Comment, Sensitivity, Topic, Verdict
 from replyguard_server.database import db
@@ -14,6 +13,7 @@ from replyguard_server.detection import current_detector
 from replyguard_server.moderation.arrivals import on_scored
 from replyguard_server.moderation.rules import rules_for
 from replyguard_server.scanning.step import change_channel
+from replyguard_server.scanning.storing import AnyRow
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comments import Flag, StoredComment, bits_of
 
@@ -45,7 +45,7 @@ _WRITE = update(StoredComment).where(
 )
 
 
-def _detect(rows: Sequence[Row[Any]]) -> list[Verdict]:
+def _detect(rows: Sequence[AnyRow]) -> list[Verdict]:
     """A thread that breaks the model is marked unchecked, and does not hold up the others."""
     comments = [
         Comment(text, id, None if thread_id == id else thread_id, author, title)
@@ -63,7 +63,7 @@ def _detect(rows: Sequence[Row[Any]]) -> list[Verdict]:
         return [Verdict(None, None, None, None, False, Topic.OTHER, [], [], "error") for _ in rows]
 
 
-def _still_news(rows: Sequence[Row[Any]]) -> set[int]:
+def _still_news(rows: Sequence[AnyRow]) -> set[int]:
     """Of the news that was scored, what no other worker has scored and no author has edited since."""
     texts = {row.id: row.text for row in rows if row.news}
     current = select(StoredComment.id, StoredComment.text).where(
@@ -106,7 +106,7 @@ def _score_threads(channel_id: int, thread_ids: Collection[str]) -> int:
             }
         )
     if changes:
-        db.session.connection().execute(_WRITE, sorted(changes, key=lambda change: change["comment_id"]))
+        db.session.connection().execute(_WRITE, sorted(changes, key=itemgetter("comment_id")))
     on_scored(channel_id, flagged & news, live=True)
     on_scored(channel_id, flagged - news, live=False)
     return len(changes)

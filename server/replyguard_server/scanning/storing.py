@@ -34,7 +34,8 @@ _UNSCORED = {
     "priority": 0,
 }
 
-Known = dict[str, Row[Any]]
+AnyRow = Row[*tuple[Any, ...]]
+Known = dict[str, AnyRow]
 
 
 def store(step: Step, found: Iterable[tuple[RemoteComment, int | None]]) -> Known:
@@ -84,7 +85,7 @@ def _change(ids: Iterable[int], *conditions: Any, **values: Any) -> None:
     db.session.connection().execute(change)
 
 
-def _refresh(step: Step, pairs: list[tuple[Row[Any], RemoteComment]]) -> None:
+def _refresh(step: Step, pairs: list[tuple[AnyRow, RemoteComment]]) -> None:
     for row, comment in pairs:
         if comment.text != row.text:
             _replace_text(step, row, comment)
@@ -95,7 +96,7 @@ def _refresh(step: Step, pairs: list[tuple[Row[Any], RemoteComment]]) -> None:
     _change([row.id for row, _ in pairs], refreshed_at=now())
 
 
-def _replace_text(step: Step, row: Row[Any], comment: RemoteComment) -> None:
+def _replace_text(step: Step, row: AnyRow, comment: RemoteComment) -> None:
     # Text that had expired and is back unchanged is no edit.
     edited = row.text is not None or comment.updated_at > row.refreshed_at
     if row.text is not None:

@@ -74,7 +74,7 @@ def _look_up(youtube: YouTube, way: str, value: str) -> tuple[RemoteChannel | No
         if way != VIDEO:
             return youtube.channel(**{way: value}), None
         video = next(iter(youtube.videos([value])), None)
-        return video and youtube.channel(id=video.channel_id), video
+        return youtube.channel(id=video.channel_id) if video else None, video
     except NotFoundError:
         return None, None
 

@@ -1,7 +1,13 @@
-"""Pages through one video's threads, newest first: to its end, or until its count is accounted for."""
+"""Pages through one video's threads, newest first: to its end, or until its count is accounted for.
+
+In the errand's state, `whole` asks for every page, `deep` for every reply too, and `more` for at least
+one more page. `requested` says that a person is waiting for the result.
+"""
 
 from datetime import UTC, datetime
 from typing import Any
+
+from sqlalchemy import func, select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
@@ -18,52 +24,76 @@ from replyguard_server.youtube.errors import NotFoundError, RefusedError
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
+def _count_of(video: Video) -> dict[str, Any]:
+    return {"count": video.comment_count, "counted_at": (video.counted_at or LONG_AGO).isoformat()}
+
+
 def _surplus(video: Video, state: dict[str, Any]) -> int:
     """By how much the count, as it stood when this reading began, exceeds what is stored."""
-    if state["count"] is None:
+    count: int | None = state["count"]
+    if count is None:
         return 0
-    count: int = state["count"]
     return count - visible_count([video.id], datetime.fromisoformat(state["counted_at"]))[video.id]
 
 
-def _finish(video: Video, state: dict[str, Any]) -> None:
-    if not state.get("doubtful"):
-        video.count_surplus = _surplus(video, state)
-    video.read_at = now()
+def _retry_awaited(errand: Errand) -> datetime | None:
+    """When the next retry of this video's replies or checks is due. Until then its comments cannot add up."""
+    retries = select(func.min(Errand.due_at)).filter_by(video_id=errand.video_id, problem=None)
+    return db.session.scalar(retries.where(Errand.id != errand.id, Errand.due_at > now()))
 
 
-def read_video(step: Step, errand: Errand) -> datetime | None:
-    """In the state, `whole` asks for every page, `deep` for every reply too, and `more` for one page."""
-    video, state = db.session.get_one(Video, errand.video_id, populate_existing=True), errand.state
-    # The replies and checks that the last page called for have run in between.
-    if state.get("ended"):
-        step.lock()
-        _finish(video, state)
-        return None
-    if not paging.is_under_way(errand):
-        state |= {"count": video.comment_count, "counted_at": (video.counted_at or now()).isoformat()}
-    whole = state.get("whole") or state.get("deep") or state["count"] is None or video.read_at is None
-    if not (whole or state.get("more")) and _surplus(video, state) == video.count_surplus:
-        return None
-
+def _read_page(step: Step, errand: Errand, video: Video) -> None:
+    state = errand.state
     try:
         leaf = paging.turn(
             errand, lambda token: step.video_threads(video.youtube_id, token), state["count"] != 0
         )
     except (NotFoundError, RefusedError):
         step.lock()
-        video.closed = True
-        _finish(video, state)
-        return None
+        video.closed = state["ended"] = True
+        return
     video.closed = False
     active_since = LONG_AGO if state.get("deep") else video.read_at if state.get("whole") else None
     new = absorb(step, leaf.items, {thread.video_id: video.id for thread in leaf.items}, active_since)
     # New threads that a lagging count does not show yet may go on over the page.
     state["more"] = new > len(leaf.items) / 2
     if leaf.last:
-        unseen = (StoredComment.youtube_id == StoredComment.thread_id) & (
-            StoredComment.refreshed_at < leaf.started_at
+        is_top = StoredComment.youtube_id == StoredComment.thread_id
+        suspect(
+            step,
+            video.id,
+            StoredComment.video_id == video.id,
+            is_top,
+            StoredComment.refreshed_at < leaf.started_at,
         )
-        suspect(step, video.id, StoredComment.video_id == video.id, unseen)
         state |= {"ended": True, "doubtful": leaf.doubtful}
+
+
+def read_video(step: Step, errand: Errand) -> datetime | None:
+    video, state = db.session.get_one(Video, errand.video_id, populate_existing=True), errand.state
+    if not (paging.is_under_way(errand) or state.get("ended")):
+        state |= _count_of(video)
+    whole = state.get("whole") or state.get("deep") or state["count"] is None or video.read_at is None
+    if state.get("ended") or not (whole or state.get("more")):
+        # The replies and checks that the last page called for have had their turn.
+        if retry_at := _retry_awaited(errand):
+            return retry_at
+        surplus = _surplus(video, state)
+        if state.get("ended") or surplus == video.count_surplus:
+            step.lock()
+            return _finish(video, state, surplus)
+    _read_page(step, errand, video)
     return now()
+
+
+def _finish(video: Video, state: dict[str, Any], surplus: int) -> datetime | None:
+    if state.get("ended"):
+        video.read_at = now()
+        # After a doubtful end the difference stays, and has the video searched again.
+        if not state.get("doubtful"):
+            video.count_surplus = surplus
+    # A scan that resumed an older reading has yet to look for what came since.
+    if state.get("requested") and state["counted_at"] != _count_of(video)["counted_at"]:
+        state.clear()
+        return now()
+    return None

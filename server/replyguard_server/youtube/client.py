@@ -68,7 +68,7 @@ class YouTube:
         quota.resume()
         self.channel(id="UC" + "0" * 22)
 
-    def channel(self, **selector: str | bool) -> RemoteChannel | None:
+    def channel(self, **selector: Any) -> RemoteChannel | None:
         """Look a channel up by one of id, forHandle, forUsername and mine."""
         body = self._call("channels.list", part="snippet", **selector)
         return next(iter(parse_page(body, parse_channel).items), None)

@@ -53,7 +53,7 @@ def send(method: str, credentials: Credentials | None, **parameters: Any) -> Res
         _per_thread.http = httplib2.Http(timeout=TIMEOUT_SECONDS)
     http = AuthorizedHttp(credentials, _per_thread.http) if credentials else _per_thread.http
     try:
-        return request.execute(http=http) or {}
+        return dict(request.execute(http=http))
     except HttpError as error:
         raise classify(error.status_code, *read_reasons(error.content)) from None
     except RefreshError as error:
@@ -64,7 +64,7 @@ def send(method: str, credentials: Credentials | None, **parameters: Any) -> Res
         cause = "the sign-in could not be renewed"
     except (OSError, HTTPException, httplib2.HttpLib2Error, TransportError) as error:
         cause = getattr(error, "strerror", None) or type(error).__name__
-    except ValueError:
+    except (ValueError, TypeError):
         cause = "the answer is not JSON"
     _per_thread.http.close()
     remedy = " and REPLYGUARD_YOUTUBE_API_URL" if current_settings().youtube_api_url else ""

@@ -1,0 +1,69 @@
+"""`replyguard scan` beside the detector alone, on the same comments and cores. Needs Linux."""
+
+import re
+import time
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+
+from benchmarks.scanning_setup import HANDLE, argument_parser, endless_threads, fill_channel, installation
+from replyguard.standin import StandIn
+from replyguard_detector import Comment, Detector
+from replyguard_server.scanning.scoring import BATCH
+from tests.support.processes import Process
+
+BASELINE_COMMENTS = 100_000
+
+
+def detector_rate(standin: StandIn) -> float:
+    """Comments a second through the library, in batches of whole threads."""
+    detector, batch, scored = Detector(), [], 0
+    comments = list(standin.comments.values())[:BASELINE_COMMENTS]
+    start = time.perf_counter()
+    for _, thread in groupby(comments, lambda comment: comment.parent or comment):
+        batch += [Comment(c.text, c.id, c.parent and c.parent.id, c.author, c.video.title) for c in thread]
+        if len(batch) >= BATCH or scored + len(batch) == len(comments):
+            scored += len(detector.score(batch))
+            batch = []
+    return scored / (time.perf_counter() - start)
+
+
+def time_scan(setup: str, standin: StandIn) -> tuple[float, float]:
+    """The seconds and the peak megabytes of the whole command, start-up included."""
+    with installation(setup, standin, youtube_daily_quota=1_000_000) as (home, settings):
+        start, peak = time.perf_counter(), 0
+        with Process(home, "scan", HANDLE, **settings) as scan:
+            while scan.process.poll() is None:
+                with suppress(OSError, TypeError):
+                    peak = int(
+                        re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{scan.process.pid}/status").read_text())[1]
+                    )
+                time.sleep(0.05)
+            seconds = time.perf_counter() - start
+            assert scan.process.returncode == 0, scan.output
+            assert f"{len(standin.comments):,} stored" in scan.output, scan.output
+    return seconds, peak / 1000
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--sizes", nargs="+", type=int, default=[100_000, 1_000_000])
+    options = parser.parse_args()
+    print("| set-up | comments | seconds | a second | detector alone | share of it | peak MB |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for size in [3000] if options.small else options.sizes:
+        with StandIn() as standin:
+            fill_channel(standin, endless_threads(options.data), size)
+            baseline, total = detector_rate(standin), len(standin.comments)
+            for setup in options.setups:
+                seconds, peak = time_scan(setup, standin)
+                rate = total / seconds
+                print(
+                    f"| {setup} | {total:,} | {seconds:.1f} | {rate:,.0f} | {baseline:,.0f} "
+                    f"| {rate / baseline:.0%} | {peak:.0f} |",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()
