@@ -6,19 +6,19 @@ from collections.abc import Iterable
 from replyguard_detector.text.general_words import GENERAL_WORDS
 from replyguard_detector.text.normaliser import Normaliser, Span
 
-# An emoji is normalised to a colon and its name, and must not pass for the plain word.
-_TOKEN = re.compile(r"(?<!\S):\w+|[^\W_]+")
+# A word, or a symbol that can be part of one (c++, $$$, an emoji). Other punctuation only parts words.
+_TOKEN = re.compile(r"[^\W_]+|[+#$%]|[^\w\x00-\u206f]")
 
 
 class BlockedWords:
     def __init__(self, words: Iterable[str]) -> None:
-        plain = Normaliser(vocabulary=(), targets=(), keep_addresses=True)
+        plain = Normaliser(vocabulary=(), targets=(), spelling_only=True)
         phrases = {tuple(_TOKEN.findall(plain(word))) for word in words} - {()}
         self._phrases: dict[int, set[tuple[str, ...]]] = {}
         for phrase in phrases:
             self._phrases.setdefault(len(phrase), set()).add(phrase)
         targets = sorted({word for phrase in phrases for word in phrase})
-        self._normalise = Normaliser(GENERAL_WORDS, targets, keep_addresses=True)
+        self._normalise = Normaliser(GENERAL_WORDS, targets, spelling_only=True)
 
     def find(self, text: str) -> list[Span]:
         """Where whole blocked words or phrases stand, as [start, end) in the original text."""

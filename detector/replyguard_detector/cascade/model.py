@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from replyguard_detector.cascade.networks import LOWER, SCREENER, TOKENIZER, UPPER, Answer, Network
 from replyguard_detector.cascade.spans import find_spans
+from replyguard_detector.cascade.tuning import Tuning
 from replyguard_detector.cascade.windows import cut_windows
 from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Reading, logit, sigmoid
 from replyguard_detector.outputs import ABUSE, KINDS, TOPICS
@@ -27,17 +28,6 @@ _TEXTS_AT_ONCE = 512
 _CORES = min(os.cpu_count() or 1, 8)
 _SUBJECTLESS = GENERAL_WORDS | set(TARGETS)
 _WORD = re.compile(r"(?<![:\w])[^\W\d_]+")
-
-
-@dataclass(frozen=True)
-class Tuning:
-    """Log-odds of abuse are `scale * blend + shift`, where the blend is mostly the encoder's logit."""
-
-    scale: float = 1.0
-    shift: float = 0.0
-    screener_share: float = 0.25
-    screener_gate: float = -math.inf  # A window whose screener logit is lower is settled as clean.
-    early_gate: float = -math.inf  # The same for the blend of the screener and the encoder's early layers.
 
 
 @dataclass(slots=True)
@@ -97,12 +87,12 @@ class Cascade:
         return windows
 
     def _encode(self, window: Window) -> None:
-        screened, share = window.blend, self.tuning.screener_share
+        screened = window.blend
         states, early = self._lower(window.ids)
-        window.blend = (screened + early.item()) / 2
+        window.blend = self.tuning.early_blend(screened, early.item())
         if window.blend >= self.tuning.early_gate:
             window.encoded = Answer(*self._upper(states))
-            window.blend = share * screened + (1 - share) * float(window.encoded.logits[ABUSE])
+            window.blend = self.tuning.full_blend(screened, float(window.encoded.logits[ABUSE]))
 
     def _conclude(self, text: str, plain: str, language: str | None, windows: list[Window]) -> Reading:
         if not windows:

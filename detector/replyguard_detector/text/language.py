@@ -71,6 +71,7 @@ def foreign_language(text: str, plain: str, vocabulary: Collection[str] = ()) ->
 
 
 def _identify(text: str, *, best_effort: bool) -> str:
-    printable = "".join(character if character.isprintable() else " " for character in text)
+    # The library refuses control characters and lone surrogates; a database stores those as U+FFFD.
+    printable = " ".join(word for word in text.split() if word.isprintable() and "\ufffd" not in word)
     code: str = pycld2.detect(printable, isPlainText=True, bestEffort=best_effort)[2][0][1]
     return _MODERN_CODES.get(code, code)

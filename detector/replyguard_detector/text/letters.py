@@ -17,7 +17,7 @@ _LATIN_VARIANT = re.compile(
     r"|REGIONAL INDICATOR SYMBOL LETTER )([A-Z])(?: WITH .*)?"
 )
 # Blank letters and look-alikes whose Unicode names do not give them away.
-_BY_HAND = dict.fromkeys("\u115f\u1160\u3164\uffa0", "") | {
+_BY_HAND = dict.fromkeys("\u115f\u1160\u3164\uffa0\ufffd", "") | {
     **dict.fromkeys("\u2018\u2019\u02bc\u00b4", "'"),
     **dict.fromkeys("\u201c\u201d", '"'),
     "\u2800": " ",

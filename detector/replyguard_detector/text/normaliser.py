@@ -33,10 +33,10 @@ _REPEATED_MARK = re.compile(r"([^\w\s])\1{2,}|\s{2,}")
 
 
 class Normaliser:
-    """Links and handles are dropped unless `keep_addresses`. See Speller for the two word lists."""
+    """See Speller for the two word lists. `spelling_only` leaves links, handles and emoji as they are."""
 
     def __init__(
-        self, vocabulary: Collection[str], targets: Iterable[str] = TARGETS, *, keep_addresses: bool = False
+        self, vocabulary: Collection[str], targets: Iterable[str] = TARGETS, *, spelling_only: bool = False
     ) -> None:
         speller = self._speller = Speller(targets, vocabulary)
         self._unicode_steps: list[Step] = [
@@ -55,8 +55,9 @@ class Normaliser:
             (_WORD, lambda match: speller.respell(match[0]) if len(match[0]) < 200 else match[0]),
             (_REPEATED_MARK, lambda match: match[1] * 2 if match[1] else " "),
         ]
-        if keep_addresses:
-            self._word_steps = [step for step in self._word_steps if step[0] not in (_LINK, _MENTION)]
+        if spelling_only:
+            for steps in (self._unicode_steps, self._word_steps):
+                steps[:] = [step for step in steps if step[0] not in (_LINK, _MENTION, _SYMBOLS)]
 
     def __call__(self, text: str) -> str:
         for pattern, replace in self._steps(text):

@@ -11,8 +11,13 @@ _LEET |= {"@": "a", "$": "s", "!": "il", "|": "il", "+": "t", "€": "e", "£": 
 _MASK = re.compile(r"[*#%@$!_?&^.-]")
 _SEPARATOR = re.compile(r"[-._*~/']")
 _STRETCH = re.compile(r"(.)\1{2,}")
-# Amounts, ordinals and model names, such as 10s, 1st or a55, are not leetspeak.
-_NUMBER = re.compile(r"\$?\d[\d.]*(?:s|st|nd|rd|th|k|m|b|x|p|am|pm)?|[a-z]\d")
+# Letters with none doubled, or the likes of 10s, 1st and $5, which are amounts and not leetspeak.
+_UNDISGUISED = re.compile(
+    r"(?:([^\W\d_])(?!\1))+|\$?\d[\d.]*(?:s|st|nd|rd|th|k|m|b|x|p|am|pm)?|[a-z][1-9]|\W+"
+)
+# Real words that are a target with one letter doubled.
+_REAL = frozenset({"assess", "looser", "loosers", "rapped", "rapping", "shiite", "shiites"})
+_SHORT_WORD = re.compile(r"[aiu]|a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[fnst]|my|o[fnr]|u[prs]")
 
 
 def _squeeze(word: str) -> str:
@@ -39,7 +44,7 @@ class Speller:
         return word in self._known
 
     def _respell(self, word: str) -> str:
-        if word in self._known or _NUMBER.fullmatch(word):
+        if word in self._known or _UNDISGUISED.fullmatch(word):
             return word
         shortened = _STRETCH.sub(r"\1\1", word)
         if len(shortened) > 2 * LONGEST_WORD:
@@ -64,10 +69,8 @@ class Speller:
         if known:
             return max(known, key=lambda found: (found in self._targets, len(found)))
         target = self._by_squeezed.get(_squeeze(word))
-        # One doubled letter often makes another real word of a short one (rapping, looser).
-        return (
-            target if target and len(word) > len(target) + (len(target) < 4) and word not in _REAL else None
-        )
+        # One doubled letter often turns a short word into a different one.
+        return target if target and len(word) > max(len(target), 4) and word not in _REAL else None
 
     def _unmask(self, word: str) -> str | None:
         shown = _MASK.sub("", word)
@@ -109,42 +112,5 @@ class Speller:
         if word in self._targets:
             return 0.9
         if word in self._known:
-            return 1 if len(word) > 2 or word in _SHORT_WORDS else 2
+            return 1 if len(word) > 2 or _SHORT_WORD.fullmatch(word) else 2
         return 2 + len(word)
-
-
-_REAL = frozenset(
-    {"rapping", "rapped", "assess", "asses", "chinny", "cook", "shiite", "shiites", "pigg", "dikk"}
-)
-_SHORT_WORDS = frozenset(
-    [
-        "a",
-        "i",
-        "u",
-        "am",
-        "an",
-        "as",
-        "at",
-        "be",
-        "by",
-        "do",
-        "go",
-        "he",
-        "if",
-        "in",
-        "is",
-        "it",
-        "me",
-        "my",
-        "no",
-        "of",
-        "on",
-        "or",
-        "so",
-        "to",
-        "up",
-        "ur",
-        "us",
-        "we",
-    ]
-)

@@ -40,7 +40,7 @@ def fingerprint(text: str) -> str:
     return re.sub(r"@\w+|[\s!-/:-@\[-`{-~]", "", text.lower())
 
 
-def test_fingerprints(data: Path) -> set[str]:
+def reserved_fingerprints(data: Path) -> set[str]:
     texts = [read_table(file).text for file in sorted((data / "eval").glob("*.csv.gz"))]
     texts.append(read_table(data / "caaldyc/set1_abusive.csv").comment)
     texts.append(read_table(data / "caaldyc/set1_nonabusive.csv").comment)

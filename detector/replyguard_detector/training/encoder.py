@@ -20,9 +20,9 @@ def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
 class Encoder(nn.Module):  # type: ignore[misc]
     def __init__(self, base: str | Path = BASE) -> None:
         super().__init__()
-        self.bert = BertModel.from_pretrained(
-            base, add_pooling_layer=False, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
-        )
+        # One pass leaves little room to overfit, and dropout is slow on a CPU.
+        self.bert = BertModel.from_pretrained(base, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
+        self.bert.pooler = None
         self.words = self.bert.embeddings.word_embeddings
         self.head = nn.Linear(self.bert.config.hidden_size, len(COLUMNS))
         self.early_head = nn.Linear(self.bert.config.hidden_size, 1)

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from replyguard_detector.text.tokens import WINDOW, Tokens
-from replyguard_detector.training.corpora import fingerprint, test_fingerprints
+from replyguard_detector.training.corpora import fingerprint, reserved_fingerprints
 from replyguard_detector.training.public_sets import (
     HATE_ONLY,
     QUOTAS,
@@ -34,7 +34,7 @@ def public_examples(data: Path, tokens: Tokens) -> pd.DataFrame:
     """Every usable public example, with `hardness`: how far a word model is from its label."""
     examples = read_public_sets(data)
     prints = examples.text.map(fingerprint)
-    examples = with_ids(examples[~prints.duplicated() & ~prints.isin(test_fingerprints(data))], tokens)
+    examples = with_ids(examples[~prints.duplicated() & ~prints.isin(reserved_fingerprints(data))], tokens)
     examples = examples[examples.ids.map(len).between(1, WINDOW)].reset_index(drop=True)
     guess, guess_without_swearing = _word_model_guesses(examples)
 

@@ -1,0 +1,35 @@
+from functools import partial
+from pathlib import Path
+
+import click
+
+from replyguard_detector.extras import needs_extra
+
+
+@click.command()
+@click.option(
+    "--data",
+    required=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Folder of public data sets, laid out as in docs/model.md.",
+)
+@click.option(
+    "--model", envvar="REPLYGUARD_MODEL", help="paper, or a model folder. Default: the packaged model."
+)
+@click.option("--peers/--no-peers", default=True, help="Also measure toxic-bert and alt-profanity-check.")
+@click.option(
+    "--cache",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Folder that keeps toxic-bert's scores. Default: the user's cache folder.",
+)
+@click.option("--limit", type=click.IntRange(1), help="Use at most this many comments of each set.")
+def command(data: Path, model: str | None, peers: bool, cache: Path | None, limit: int | None) -> None:
+    """Measure a model on data left out of its training, and print a Markdown table."""
+    from platformdirs import user_cache_path
+
+    with needs_extra("train"):
+        from replyguard_detector.evaluation.peers import load_peers
+        from replyguard_detector.evaluation.report import evaluate
+
+        others = load_peers(cache or user_cache_path("replyguard")) if peers else {}
+        click.echo(evaluate(data, model, others, limit, partial(click.echo, err=True)))

@@ -1,0 +1,41 @@
+from functools import partial
+from pathlib import Path
+
+import click
+
+from replyguard_detector.extras import needs_extra
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option(
+    "--data",
+    required=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Folder of public data sets, laid out as in docs/model.md.",
+)
+@click.option("--out", required=True, type=FOLDER, help="Model folder to write.")
+@click.option("--work", type=FOLDER, help="Folder for checkpoints. Default: beside OUT.")
+@click.option(
+    "--base",
+    default="sentence-transformers/all-MiniLM-L6-v2",
+    help="Pretrained BERT encoder: a Hugging Face name or a folder.",
+)
+@click.option(
+    "--share",
+    default=1.0,
+    type=click.FloatRange(0, 1, min_open=True),
+    help="Train on this share of the examples, for a quick trial.",
+)
+def command(data: Path, out: Path, work: Path | None, base: str, share: float) -> None:
+    """Train a model. After an interruption, the same command carries on where it stopped.
+
+    Set REPLYGUARD_MODEL to OUT to use the result.
+    """
+    with needs_extra("train"):
+        from replyguard_detector.training.recipe import train
+
+    out = out.resolve()
+    train(data, out, work or out.with_name(f"{out.name}-work"), base, share, partial(click.echo, err=True))
+    click.echo(out)

@@ -1,0 +1,99 @@
+"""The whole of training, from a data folder to a model folder."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from transformers import AutoTokenizer
+
+from replyguard_detector.cascade.networks import TOKENIZER
+from replyguard_detector.errors import ReplyguardError
+from replyguard_detector.model import MANIFEST
+from replyguard_detector.outputs import ABUSE
+from replyguard_detector.text.tokens import Tokens
+from replyguard_detector.training.distillation import ask_encoder, taught
+from replyguard_detector.training.encoder import Encoder
+from replyguard_detector.training.export import export_encoder, export_screener
+from replyguard_detector.training.fitting import fit, predict
+from replyguard_detector.training.lessons import Lessons, gather_lessons
+from replyguard_detector.training.screener import Screener
+from replyguard_detector.training.tuning import tune
+
+SCREENER_PASSES = 3
+
+
+def train(data: Path, out: Path, work: Path, base: str, share: float, report: Callable[[str], None]) -> None:
+    """Each step keeps its progress in `work`, so a second call carries on where the first stopped."""
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    draft = work / "model"
+    draft.mkdir(parents=True, exist_ok=True)
+    report("1/5 Reading the data")
+    AutoTokenizer.from_pretrained(base).backend_tokenizer.save(str(draft / TOKENIZER), pretty=False)
+    lessons = gather_lessons(data, Tokens(draft / TOKENIZER), share)
+    _claim(work, f"{base} {share} {len(lessons.public)} {len(lessons.own)}")
+
+    encoder = Encoder(base)
+    report("2/5 Teaching the encoder the public sets")
+    teach_in_general(encoder, lessons, work)
+    report("3/5 Teaching the encoder YouTube comments")
+    teach_in_particular(encoder, lessons, work)
+    export_encoder(encoder, draft)
+    report("4/5 Teaching the screener")
+    screener = teach_screener(encoder, lessons, work)
+    export_screener(screener, draft)
+    report("5/5 Calibrating")
+    write_manifest(screener, lessons, draft)
+    shutil.copytree(draft, out, dirs_exist_ok=True)
+
+
+def teach_in_general(encoder: Encoder, lessons: Lessons, work: Path) -> None:
+    checkpoint = work / "encoder-public.pt"
+    fit(encoder, lessons.general(), lessons.tokens, rate=1.5e-4, word_rate=5e-4, checkpoint=checkpoint)
+
+
+def teach_in_particular(encoder: Encoder, lessons: Lessons, work: Path) -> None:
+    checkpoint = work / "encoder-youtube.pt"
+    fit(encoder, lessons.particular(), lessons.tokens, rate=1e-4, word_rate=5e-4, checkpoint=checkpoint)
+
+
+def teach_screener(encoder: Encoder, lessons: Lessons, work: Path) -> Screener:
+    examples, answers = lessons.distilled(), work / "answers.npy"
+    if not answers.exists():
+        np.save(
+            draft := work / "answers-draft.npy", ask_encoder(work / "model", examples.ids, lessons.tokens)
+        )
+        draft.replace(answers)
+    screener = Screener(encoder.words.weight)
+    fit(
+        screener,
+        pd.concat([taught(examples, np.load(answers))] * SCREENER_PASSES),
+        lessons.tokens,
+        rate=2e-3,
+        word_rate=6e-3,
+        batch_tokens=2500,
+        checkpoint=work / "screener.pt",
+    )
+    return screener
+
+
+def write_manifest(screener: Screener, lessons: Lessons, folder: Path) -> None:
+    validation = lessons.validation()
+    screened = predict(screener, validation.ids.tolist(), lessons.tokens)[:, ABUSE]
+    answers = ask_encoder(folder, validation.ids, lessons.tokens)
+    manifest = tune(validation, screened, answers[:, -1], answers[:, ABUSE])
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
+
+
+def _claim(work: Path, run: str) -> None:
+    """Checkpoints are only of use to the run that saved them."""
+    note = work / "run.txt"
+    if note.exists() and note.read_text() != run:
+        raise ReplyguardError(
+            f"{work} holds a run with other data or options. Delete it, or give another --work."
+        )
+    note.write_text(run)

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from replyguard_detector.blocked_words import BlockedWords
+from replyguard_detector.cascade.networks import TOKENIZER
+from replyguard_detector.model import find_folder
+from replyguard_detector.text.tokens import Tokens
+
+
+@pytest.fixture(scope="module")
+def normalise():
+    return Tokens(find_folder(None) / TOKENIZER).normalise
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("Y0u 4r3 s0 dum8", "you are so dumb"),
+        ("f**k off b!tch, a$$hole", "fuck off bitch, asshole"),
+        ("k i l l y o u r s e l f", "kill yourself"),
+        ("stuuuupid, sooo goood", "stupid, soo good"),
+        ("@someone_dumb see https://example.com/a", "@ see link"),
+        ("you @sshole", "you asshole"),
+        ("it&#39;s<br>fine", "it's fine"),
+        ("ok🐷🐷🐷", "ok :pig "),
+    ],
+)
+def test_disguises_are_undone(normalise, typed, plain):
+    assert normalise(typed) == plain
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "это просто сор, а не новости",  # noqa: RUF001
+        "مَرْحَبًا بِكُمْ",
+        "שָׁלוֹם עֲלֵיכֶם",
+        "he'll pay $5 for the 1st ps5 at 10:30",
+        "i *really* like rapping and shiitake",
+    ],
+)
+def test_real_words_stay_intact(normalise, text):
+    assert normalise(text) == text
+
+
+@given(st.text(st.sampled_from("aid1ot @*.&;İ\u0430\u202e\u200b\u1d05🖕\0") | st.characters(), max_size=30))
+def test_every_normalised_character_is_traced_to_the_original(normalise, text):
+    plain, origins = normalise.trace(text)
+    assert plain == normalise(text)
+    assert len(origins) == len(plain)
+    assert origins == sorted(origins)
+    assert all(0 <= start < end <= len(text) for start, end in origins)
+
+
+@pytest.mark.parametrize(
+    ("words", "text", "found"),
+    [
+        (
+            ["karen"],
+            "Ok K4REN, k a r e n, kaaaren, k\u0430ren",
+            ["K4REN", "k a r e n", "kaaaren", "k\u0430ren"],
+        ),
+        (["ass"], "a classic bass, as passed", []),
+        (["free robux"], "FREE \n r0bux! free stuff", ["FREE \n r0bux"]),
+        (["spam.example"], "see https://spam.example/now", ["spam.example"]),
+        (["🤡"], "a clown 🤡", ["🤡"]),
+        (["clown"], "a clown 🤡", ["clown"]),
+        (["heart", "eyes"], "❤️ 😍", []),
+        (["👍"], "👎 👍", ["👍"]),
+        (["дурак"], "ты ДУРАК", ["ДУРАК"]),
+        (["c++", "$$$"], "c, c++ and $$$", ["c++", "$$$"]),
+        (["", " ", "(.*"], "anything", []),
+    ],
+)
+def test_blocked_words_are_found_whole_and_through_disguises(words, text, found):
+    assert [text[start:end] for start, end in BlockedWords(words).find(text)] == found
