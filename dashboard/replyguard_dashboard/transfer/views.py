@@ -16,7 +16,7 @@ from flask_wtf import FlaskForm
 from flask_wtf.file import FileField, FileRequired
 from wtforms import StringField
 
-from replyguard_dashboard.access import accepts_upload, channel_member, owner_only
+from replyguard_dashboard.access import accepts_upload, channel_owner, owner_only
 from replyguard_detector.files.comment_file import CommentFile
 from replyguard_detector.files.limits import MEGABYTE, FileError
 from replyguard_detector.files.writing import WRITERS, as_saved_file
@@ -45,7 +45,7 @@ class UploadForm(FlaskForm):  # type: ignore[misc]
     )
     text_column = StringField(
         "Text column (optional)",
-        description="Needed only if it has no usual name, such as “text” or “comment”.",
+        description="Only if it has no usual name, such as “text” or “comment”.",
     )
 
 
@@ -68,7 +68,7 @@ def upload() -> ResponseReturnValue:
 
 
 @blueprint.get("/channels/<int:channel_id>/export")
-@channel_member
+@channel_owner
 def export(channel: Channel) -> ResponseReturnValue:
     query = request.args.to_dict()
     file_format = query.pop("format", None)

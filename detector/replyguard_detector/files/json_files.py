@@ -97,7 +97,7 @@ def _comments(value: Any, line_number: int) -> Iterator[dict[str, Any]]:
             yield from _comments(lists[0], line_number) if lists and "text" not in value else [value]
         case _:
             raise FileError(
-                f'Line {line_number} holds {json.dumps(value)} where a comment should be. Write {{"text": "..."}}.'
+                f'Line {line_number} holds {json.dumps(value)}, not a comment. Write {{"text": "..."}}.'
             )
 
 

@@ -25,7 +25,7 @@ def read_workbook(file: IO[bytes], size: int, text_column: str | None) -> Rows:
         yield from _read_sheets(openpyxl.load_workbook(file, read_only=True, data_only=True), text_column)
     except (BadZipFile, LookupError, OSError, ParseError, ValueError):
         raise FileError(
-            "This is a damaged workbook, or a zip file of another kind. Unpack it, or save it as .xlsx or CSV."
+            "This is a damaged workbook, or another zip file. Unpack it, or save it as .xlsx or CSV."
         ) from None
 
 
