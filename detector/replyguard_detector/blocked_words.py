@@ -1,13 +1,21 @@
 """An owner's own list of words and phrases, found through the disguises that the detector knows."""
 
+import json
 import re
 from collections.abc import Iterable
+from functools import cache
 
-from replyguard_detector.text.general_words import GENERAL_WORDS
+from replyguard_detector.model import find_folder
 from replyguard_detector.text.normaliser import Normaliser, Span
 
 # A word, or a symbol that can be part of one (c++, $$$, an emoji). Other punctuation only parts words.
 _TOKEN = re.compile(r"[^\W_]+|[+#$%]|[^\w\x00-\u206f]")
+
+
+@cache
+def _english_words() -> list[str]:
+    """A real word is no disguise: blocking "diner" must not block "dinner"."""
+    return list(json.loads((find_folder(None) / "tokenizer.json").read_bytes())["model"]["vocab"])
 
 
 class BlockedWords:
@@ -18,7 +26,7 @@ class BlockedWords:
         for phrase in phrases:
             self._phrases.setdefault(len(phrase), set()).add(phrase)
         targets = sorted({word for phrase in phrases for word in phrase})
-        self._normalise = Normaliser(GENERAL_WORDS, targets, spelling_only=True)
+        self._normalise = Normaliser(_english_words() if phrases else (), targets, spelling_only=True)
 
     def find(self, text: str) -> list[Span]:
         """Where whole blocked words or phrases stand, as [start, end) in the original text."""

@@ -52,7 +52,7 @@ class Normaliser:
             (_CAPITALS, lambda match: match[0].lower()),
             (_SPACED, self._join),
             (_MENTION, self._drop_name),
-            (_WORD, lambda match: speller.respell(match[0]) if len(match[0]) < 200 else match[0]),
+            (_WORD, lambda match: speller.respell(match[0])),
             (_REPEATED_MARK, lambda match: match[1] * 2 if match[1] else " "),
         ]
         if spelling_only:
