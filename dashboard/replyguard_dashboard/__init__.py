@@ -1,30 +1,39 @@
 """Pages for owners and moderators."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from flask import Blueprint, Flask
 
+from replyguard_dashboard import manage, transfer, viewers
 from replyguard_dashboard.errors import init_errors
 from replyguard_dashboard.layout import init_layout
 from replyguard_dashboard.security import init_security
+from replyguard_dashboard.views import (
+    accounts,
+    decisions,
+    evidence,
+    home,
+    members,
+    overview,
+    pages,
+    profiles,
+    review,
+)
 from replyguard_dashboard.views.accounts import demo_sign_in_path, owner_setup_path
 
 __all__ = ["demo_sign_in_path", "init_dashboard", "owner_setup_path"]
 
 PARTS = [
-    "views.accounts",
-    "views.home",
-    "views.members",
-    "views.overview",
-    "views.pages",
-    "views.profiles",
-    "views.review",
-    "views.decisions",
-    "views.evidence",
-    "manage",
-    "transfer",
-    "viewers",
+    accounts,
+    decisions,
+    evidence,
+    home,
+    manage,
+    members,
+    overview,
+    pages,
+    profiles,
+    review,
+    transfer,
+    viewers,
 ]
 
 
@@ -36,5 +45,4 @@ def init_dashboard(app: Flask) -> None:
         Blueprint("dashboard", __name__, template_folder="templates", static_folder="static")
     )
     for part in PARTS:
-        if (spec := find_spec(f"{__name__}.{part}")) and spec.origin:  # TEMP
-            app.register_blueprint(import_module(f"{__name__}.{part}").blueprint)
+        app.register_blueprint(part.blueprint)

@@ -27,7 +27,6 @@ def init_layout(app: Flask) -> None:
     app.jinja_env.globals.update(
         navigation=navigation, notices_for=notices_for, demo=app.config["SETTINGS"].demo
     )
-    app.jinja_env.globals.update(endpoints=app.view_functions)  # TEMP
     app.jinja_env.filters.update(comment_text.FILTERS)
     app.url_defaults(_fill_in_channel)
 

@@ -1,5 +1,6 @@
 """Stored comments with chosen verdicts, so that these tests do not depend on the model."""
 
+import re
 from datetime import timedelta
 from itertools import count
 
@@ -71,3 +72,11 @@ def tipped(channel, text, **columns):
 def actions_on(app, *comments):
     with app.app_context():
         return [db.session.get(StoredComment, comment.id).action for comment in comments]
+
+
+def listed(response):
+    """The ids of the comments in a page, or in a part that the script loads, in order."""
+    assert response.status_code == 200
+    return list(
+        map(int, re.findall(r'data-id="(\d+)"', response.json["html"] if response.is_json else response.text))
+    )

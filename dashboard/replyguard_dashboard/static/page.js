@@ -2,6 +2,7 @@
 import { localizeTimes, showWords } from "./text.js";
 
 const BUSY_MILLISECONDS = 8000;
+const RELOAD_MILLISECONDS = 5000;
 
 /** @param {Element} button */
 async function copyFrom(button) {
@@ -34,5 +35,11 @@ document.addEventListener("formdata", (event) => {
   if (/** @type {HTMLFormElement} */ (target).method !== "get") return;
   for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
 }, true);
+
+// A page that is waiting for comments looks again, unless the reader has started to use it.
+if (document.querySelector("[data-awaiting]")) {
+  const timer = setTimeout(() => location.reload(), RELOAD_MILLISECONDS);
+  for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, () => clearTimeout(timer));
+}
 
 localizeTimes(document);

@@ -37,7 +37,7 @@ def plotly_version() -> str:
 @blueprint.app_template_global()
 @cache
 def plotly_style_ids() -> list[str]:
-    """Plotly adds inline styles for maps, which the content security policy forbids, unless these ids exist."""
+    """Unless these ids exist, Plotly adds inline styles for maps, which our policy forbids."""
     return [found.decode() for found in re.findall(rb'getElementById\("([0-9a-f]{64})"\)', _plotly_source())]
 
 

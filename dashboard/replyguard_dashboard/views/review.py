@@ -18,9 +18,9 @@ from replyguard_detector.verdict import Topic
 from replyguard_server.moderation.delivery import latest_decisions
 from replyguard_server.review.filters import LARGEST_ID, CommentFilter, Tab
 from replyguard_server.review.paging import is_grouped, load_comments
-from replyguard_server.review.selection import Selection
 from replyguard_server.review.threads import thread_of
 from replyguard_server.review.videos import videos_to_pick_from
+from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.channels import Channel
 
 blueprint = Blueprint("review", __name__, url_prefix="/channels/<int:channel_id>")
@@ -28,6 +28,13 @@ blueprint.add_app_template_filter(capped)
 blueprint.add_app_template_global(filter_links.queue_url)
 
 THREAD_LIMIT = 50
+FILLED_BY_SCANS = (Tab.REVIEW, Tab.UNCHECKED, Tab.ABUSIVE, Tab.ALL)
+
+
+def _is_being_read(channel: Channel) -> bool:
+    """An empty list must not look like an all-clear while comments are still to be checked."""
+    status = status_of(channel)
+    return (channel.watched and status.backfilling) or status.unscored > 0
 
 
 @blueprint.get("/review")
@@ -38,15 +45,20 @@ def queue(channel: Channel) -> str:
     wanted = selection.wanted
     listing = listing_of(channel, selection)
     is_empty = not listing.page.comments and not request.args.get("after")
+    is_narrowed = wanted != CommentFilter(tab=wanted.tab, days=wanted.days)
+    older = selection.changed(days=0).count() if is_empty and wanted.days else 0
     return render_template(
         "review/queue.html",
         channel=channel,
         wanted=wanted,
         listing=listing,
         count=0 if is_empty else selection.count(),
-        older=selection.changed(days=0).count() if is_empty and wanted.days else 0,
-        has_comments=not is_empty or Selection(channel.id, CommentFilter()).count(limit=0) > 0,
-        is_narrowed=wanted != CommentFilter(tab=wanted.tab, days=wanted.days),
+        older=older,
+        is_awaited=is_empty
+        and wanted.tab in FILLED_BY_SCANS
+        and not (is_narrowed or older)
+        and _is_being_read(channel),
+        is_narrowed=is_narrowed,
         is_grouped=is_grouped(selection),
         tabs=filter_links.tab_links(channel, wanted),
         chips=filter_links.chips(channel, wanted),

@@ -78,6 +78,8 @@ def accept(invitation: Invitation, account: Account) -> bool:
     db.session.execute(
         upsert(Membership)
         .values(channel_id=invitation.channel_id, account_id=account.id, can_reject=invitation.can_reject)
-        .on_conflict_do_update(["channel_id", "account_id"], set_={"can_reject": invitation.can_reject})
+        .on_conflict_do_update(
+            index_elements=["channel_id", "account_id"], set_={"can_reject": invitation.can_reject}
+        )
     )
     return True

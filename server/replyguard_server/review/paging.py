@@ -31,7 +31,7 @@ class Page:
 
 
 def is_grouped(selection: Selection) -> bool:
-    """The queue comes worst first, with copies as one. Every other list, and any search, comes newest first."""
+    """The queue comes worst first, with copies as one. Other lists, and searches, come newest first."""
     wanted = selection.wanted
     return wanted.tab is Tab.REVIEW and not wanted.q and wanted.copies is None
 

@@ -1,7 +1,7 @@
 """Full-text search: all of the words, in any of their forms, and "phrases" in quotes.
 
 On SQLite the index is keyed by time, so hits come newest first with no sorting, and it holds each comment's
-channel, video, author, tab and kinds as tags, so a common word within a narrow filter is as quick as a rare one.
+channel, video, author, tabs and kinds as tags, so a common word stays quick within a narrow filter.
 """
 
 import re

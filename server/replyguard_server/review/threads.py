@@ -25,8 +25,7 @@ def reply_counts(channel_id: int, comments: Collection[StoredComment]) -> dict[s
         StoredComment.channel_id == channel_id,
         StoredComment.thread_id.in_({comment.thread_id for comment in comments}),
     )
-    rows = db.session.execute(using(ALL_BY_THREAD, query.group_by(StoredComment.thread_id)))
-    return {thread_id: replies for thread_id, replies in rows}
+    return dict(db.session.execute(using(ALL_BY_THREAD, query.group_by(StoredComment.thread_id))).all())
 
 
 def thread_of(comment: StoredComment, limit: int) -> Sequence[StoredComment]:

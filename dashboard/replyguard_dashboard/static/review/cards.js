@@ -65,7 +65,7 @@ export function applyShowAll(root) {
  * @param {string} html The server's own markup, in which it has escaped every comment.
  * @returns {DocumentFragment}
  */
-function parse(html) {
+export function parse(html) {
   const fragment = document.createRange().createContextualFragment(html);
   localizeTimes(fragment);
   applyShowAll(fragment);

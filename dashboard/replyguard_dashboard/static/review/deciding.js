@@ -1,5 +1,5 @@
 /** Decisions show at once and are sent in order. One that fails is put back. */
-import { allCards, movePast, moveTo, refresh, reload, settle } from "./cards.js";
+import { allCards, movePast, moveTo, parse, refresh, reload, settle } from "./cards.js";
 import { fieldsFor, selectListed } from "./selection.js";
 import { byId, list, post } from "./server.js";
 import { complain, say } from "./toast.js";
@@ -45,7 +45,7 @@ async function confirm(action, { cards, all }) {
   try {
     await lastRequest;
     const preview = await post(list.preview, { action, ...(all ? { all: "yes" } : fieldsFor(cards)) });
-    dialog.innerHTML = preview.html;
+    dialog.replaceChildren(parse(preview.html));
     dialog.returnValue = "";
     dialog.showModal();
     await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));

@@ -1,0 +1,99 @@
+import re
+
+import pytest
+import time_machine
+
+from replyguard_server.accounts.members import INVITATION_LIFETIME
+from replyguard_server.clock import now
+from tests.dashboard.comments import add_channel, comment, connect, save
+from tests.dashboard.people import PASSWORD, client_of
+
+MODERATORS = "/channels/1/moderators"
+
+
+def invitation(owner, **form):
+    return re.search(r"/join\?token=[\w-]+", owner.post(MODERATORS, data=form).text).group()
+
+
+def join(client, link, name="Nia"):
+    return client.post(link, data={"name": name, "password": PASSWORD, "repeated": PASSWORD, "agreed": "y"})
+
+
+def sees_channel(client):
+    return client.get("/channels/1/review").status_code == 200
+
+
+def test_an_invitation_admits_one_person_to_one_channel(any_app):
+    any_app.config["WTF_CSRF_ENABLED"] = False
+    add_channel(any_app)
+    add_channel(any_app, "Private", "UCprivate")
+    link, first, second = invitation(client_of(any_app)), any_app.test_client(), any_app.test_client()
+    assert "Kitchen Science" in second.get(link).text
+    assert "That name is taken" in join(first, link, "olive").text
+    join(first, link)
+    assert join(second, link, "Late").status_code == 410
+    assert (sees_channel(first), sees_channel(second)) == (True, False)
+    assert first.get("/channels/2/review").status_code == 404
+    assert "Private" not in first.get("/channels/1/review").text
+
+
+def test_an_invitation_expires(site, channel, owner):
+    link = invitation(owner)
+    with time_machine.travel(now() + INVITATION_LIFETIME * 1.01):
+        assert join(site.test_client(), link).status_code == 410
+
+
+def test_an_invitation_can_be_withdrawn_only_on_its_own_channel(site, channel, owner, outsider):
+    link = invitation(owner)
+    owner.post("/channels/2/invitations/1/withdraw")
+    assert outsider.get(link).status_code == 200
+    owner.post("/channels/1/invitations/1/withdraw")
+    assert outsider.get(link).status_code == 410
+
+
+def test_a_moderator_of_another_channel_joins_with_the_same_account(channel, owner, outsider):
+    outsider.post(invitation(owner))
+    assert sees_channel(outsider) and outsider.get("/channels/2/review").status_code == 200
+    assert "Joined as a moderator" in owner.get("/channels/1/audit").text
+
+
+def test_the_owner_trying_the_link_does_not_use_it_up(site, channel, owner):
+    link = invitation(owner)
+    assert "You own this channel" in owner.post(link).text
+    assert site.test_client().get(link).status_code == 200
+
+
+def test_a_removed_moderator_is_out_at_once(owner, moderator):
+    assert sees_channel(moderator)
+    owner.post(f"{MODERATORS}/2/remove")
+    assert not sees_channel(moderator)
+    assert "not moderating a channel" in moderator.get("/").text
+
+
+def test_a_moderator_rejects_and_bans_only_while_the_owner_allows_it(site, channel, owner, moderator):
+    connect(site, channel)
+    save(site, comment(channel, "you idiot"))
+
+    def answers():
+        forms = [{"action": action, "ids": "1", "confirmed": "yes"} for action in ("hold", "reject", "ban")]
+        offered = 'data-action="reject"' in moderator.get("/channels/1/review?tab=all").text
+        return offered, [moderator.post("/channels/1/decisions", data=form).status_code for form in forms]
+
+    assert answers() == (False, [200, 403, 403])
+    owner.post(f"{MODERATORS}/2/rights", data={"can_reject": "yes"})
+    assert answers() == (True, [200, 200, 200])
+    owner.post(f"{MODERATORS}/2/rights", data={"can_reject": "no"})
+    assert answers() == (False, [200, 403, 403])
+
+
+@pytest.mark.parametrize(
+    ("public_url", "warning"),
+    [(None, "this computer"), ("https://192.168.1.20", "your own network"), ("https://guard.example", None)],
+)
+def test_the_owner_is_told_when_others_cannot_reach_the_link(make_app, public_url, warning):
+    app = make_app(public_url=public_url)
+    app.config["WTF_CSRF_ENABLED"] = False
+    add_channel(app)
+    page = client_of(app).post(MODERATORS).text
+    assert f"{public_url or 'http://localhost'}/join?token=" in page
+    assert re.findall(r"opens only on ([\w ]+)", page) == ([warning] if warning else [])

@@ -1,0 +1,104 @@
+import json
+import re
+from datetime import timedelta
+
+from replyguard_detector.verdict import Kind, Topic
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.moderation import pile_ons
+from replyguard_server.tables.comments import Action
+from tests.dashboard.comments import add_channel, add_video, comment, listed, save, tipped
+from tests.dashboard.people import client_of
+
+
+def bars_in(page):
+    return json.loads(re.search(r"data-bars='(.*?)'", page).group(1))
+
+
+def figures_in(page):
+    return dict(re.findall(r'>([\w ]+)(?:</a>)?</p>\s*<p class="figure">(.*?)<', page))
+
+
+def section(page, title):
+    return page.split(f"<h2>{title}</h2>")[1].split("</section>")[0]
+
+
+def test_each_bar_opens_exactly_the_comments_that_it_counts(any_app):
+    channel = add_channel(any_app)
+    midnight = now().replace(hour=0, minute=0, second=0, microsecond=0)
+    ages = [timedelta(0), timedelta(microseconds=1), *(timedelta(days=days) for days in (1, 6, 7, 40, 500))]
+    for topics in (list(Topic), [Topic.POLITICS]):
+        save(
+            any_app,
+            *(comment(channel, "x", published_at=midnight - age, topic=t) for age in ages for t in topics),
+        )
+    owner = client_of(any_app)
+    for days, total in [(7, 16), (90, 24), (0, 28)]:
+        page = owner.get(f"/channels/1/overview?days={days}").text
+        assert figures_in(page)["Abusive comments"] == str(total)
+        for bar in (bar for bar in bars_in(page) if any(bar["counts"].values())):
+            assert len(listed(owner.get(bar["url"]))) == sum(bar["counts"].values())
+            assert len(listed(owner.get(f"{bar['url']}&topic=politics"))) == bar["counts"]["politics"]
+
+
+def test_offenders_are_counted_by_their_own_words_or_a_rejection(any_app):
+    channel = add_channel(any_app)
+    calm, stormy = add_video(any_app, channel, "Calm"), add_video(any_app, channel, "Stormy")
+    save(
+        any_app,
+        *(tipped(channel, "I am Muslim", author="@victim", video=calm) for _ in range(5)),
+        *(tipped(channel, "hm", author="@paused", video=calm, action=Action.HOLD) for _ in range(5)),
+        *(
+            comment(channel, "you daft git", author="@friend", video=calm, action=Action.KEEP)
+            for _ in range(5)
+        ),
+        *(comment(channel, "you idiot", author="@troll", video=stormy) for _ in range(3)),
+        *(comment(channel, "sly", 0.1, author="@sly", video=stormy, action=Action.REJECT) for _ in range(2)),
+        comment(channel, "I will find you", author="@once", video=calm, kinds=[Kind.THREAT]),
+        comment(channel, "hola", None, video=calm),
+    )
+    owner = client_of(any_app)
+    page = owner.get("/channels/1/overview").text
+    assert figures_in(page) == {"Abusive comments": "6", "Threats": "1", "To review": "9", "Unchecked": "1"}
+    assert re.findall("<bdi>(.*?)<", section(page, "Repeat offenders")) == ["@troll", "@sly"]
+    assert re.findall("<bdi>(.*?)<", section(page, "Videos with the most abuse")) == ["Stormy", "Calm"]
+    assert "community posts, live chat" in page
+
+    assert figures_in(owner.get(f"/channels/1/videos/{stormy.id}").text)["Abusive comments"] == "5"
+    assert figures_in(owner.get("/channels/1/author?author_id=UCvictim").text) == {
+        "Comments": "5",
+        "Abusive": "0",
+    }
+
+
+def test_a_pile_on_names_its_target_as_attacked_and_opens_the_attacks(site, channel, owner):
+    video = add_video(site, channel)
+    top = tipped(channel, "I am Muslim", author="@victim", video=video)
+    _, *attacks = save(
+        site, top, *(comment(channel, "idiot", author=f"@troll{n}", parent=top) for n in range(5))
+    )
+    with site.app_context():
+        pile_ons.search(video)
+        db.session.commit()
+    page = owner.get("/channels/1/overview").text
+    assert "@victim" in section(page, "People under attack") and "@victim" not in section(
+        page, "Repeat offenders"
+    )
+    link = re.search('href="(.*?)"', section(page, "Pile-ons")).group(1).replace("&amp;", "&")
+    assert sorted(listed(owner.get(link))) == [attack.id for attack in attacks]
+    assert "5 people attacked" in owner.get(f"/channels/1/videos/{video.id}").text
+
+
+def test_trusting_an_author_clears_their_comments_from_the_queue(site, channel, owner):
+    banter = save(site, comment(channel, "you daft git", author="@a/../friend?"))
+    query = {"author_id": banter.author_id}
+
+    def set_standing(standing):
+        form = {"standing": standing}
+        return owner.post("/channels/1/author/standing", query_string=query, data=form, follow_redirects=True)
+
+    assert "is now trusted" in set_standing("trusted").text
+    assert listed(owner.get("/channels/1/review")) == []
+    set_standing("")
+    assert listed(owner.get("/channels/1/review")) == [banter.id]
+    assert "Unblock" in set_standing("blocked").text
