@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from replyguard_extension.bundles import SOURCE
 from tests.extension import markup
 from tests.support.chromium import launch_options
+from tests.support.processes import wait_for
 
 WATCH_URL = "https://www.youtube.com/watch?v=video"
 TITLE = "Baking bread at home"
@@ -18,8 +19,8 @@ TIMEOUT_MS = 30_000
 class Viewer:
     def __init__(self, context):
         self.context = context
-        self.worker = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
-        self.origin = self.worker.url.removesuffix("/background/main.js")
+        worker = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
+        self.origin = worker.url.removesuffix("/background/main.js")
         self.page = context.pages[0]
         self._document = ""
         context.set_default_timeout(TIMEOUT_MS)
@@ -34,11 +35,13 @@ class Viewer:
     def choose(self, **settings):
         self._storage.evaluate("settings => chrome.storage.local.set(settings)", settings)
 
-    def reset(self, **settings):
-        """A new tab, and the default settings but for these."""
+    def close_tabs(self):
         for page in self.context.pages:
             if page is not self._storage:
                 page.close()
+
+    def reset(self, **settings):
+        """A new tab, and the default settings but for these."""
         self._storage.evaluate("Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
         self.choose(**settings)
         self.page = self.context.new_page()
@@ -69,6 +72,19 @@ class Viewer:
             "all => all.map(({dataset}) => [dataset.test, dataset.replyguard, dataset.replyguardTopic])"
         )
         return {comment_id: (state, topic) for comment_id, state, topic in rows}
+
+    def words(self, post):
+        return self.comment(post).locator("#content-text")
+
+    def wait_until(self, condition):
+        """As wait_for, but the browser goes on being served meanwhile."""
+        return wait_for(lambda: condition() or self.page.wait_for_timeout(20), TIMEOUT_MS / 1000, 0)
+
+    def stop_service_worker(self):
+        session = self.context.new_cdp_session(self._storage)
+        session.send("ServiceWorker.enable")
+        session.send("ServiceWorker.stopAllWorkers")
+        session.detach()
 
     def badge(self):
         return self._storage.evaluate(

@@ -1,5 +1,5 @@
 // The background script. It keeps nothing in memory, since the browser stops it whenever it is idle.
-/* global importScripts, scoreComments, checkServer, forgetFailure */
+/* global importScripts, scoreComments, checkServer */
 
 // Firefox loads these from the manifest.
 if (typeof importScripts === "function") importScripts("../settings.js", "server.js");
@@ -10,10 +10,6 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
   else if (message.type === "badge") showBadge(sender.tab?.id, message).then(respond);
   else return false;
   return true;
-});
-
-chrome.storage.local.onChanged.addListener((changes) => {
-  if (changes.server || changes.token) forgetFailure();
 });
 
 /**

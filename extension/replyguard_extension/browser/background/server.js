@@ -1,6 +1,6 @@
 // Talks to the Replyguard server, and backs off when it fails.
 /* global loadSettings, hostPermission */
-/* exported scoreComments, checkServer, forgetFailure */
+/* exported scoreComments, checkServer */
 
 // Under the 30 seconds after which Chrome stops a service worker that waits for an answer.
 const REQUEST_TIMEOUT_MS = 20_000;
@@ -11,12 +11,12 @@ const LONGEST_RETRY_AFTER_MS = 600_000;
 /** @typedef {{body?: any, problem?: Problem, waitMs?: number}} Answer */
 
 /**
+ * @param {Settings} settings
  * @param {string} path
  * @param {object} [body]
  * @returns {Promise<Answer>}
  */
-async function callApi(path, body) {
-  const { server, token } = await loadSettings();
+async function callApi({ server, token }, path, body) {
   if (!(await chrome.permissions.contains(hostPermission(server)))) return { problem: "permission" };
   let response;
   try {
@@ -47,10 +47,12 @@ function retryAfterMs(response) {
 
 /**
  * Session storage holds it, so that all tabs back off together and a stopped service worker remembers.
+ * @param {Settings} settings
  * @returns {Promise<(Failure & {attempts: number}) | undefined>}
  */
-async function lastFailure() {
-  return /** @type {any} */ (await chrome.storage.session.get("failure")).failure;
+async function lastFailure({ server, token }) {
+  const { failure } = /** @type {any} */ (await chrome.storage.session.get("failure"));
+  return failure?.server === server && failure.token === token ? failure : undefined;
 }
 
 function forgetFailure() {
@@ -63,10 +65,15 @@ function forgetFailure() {
  * @returns {Promise<{results: Verdict[]} | Failure>}
  */
 async function scoreComments(comments, sensitivity) {
-  const earlier = await lastFailure();
+  const settings = await loadSettings();
+  const earlier = await lastFailure(settings);
   if (earlier && earlier.retryAt > Date.now()) return earlier;
 
-  const { body, problem = "not_replyguard", waitMs = 0 } = await callApi("score", { comments, sensitivity });
+  const {
+    body,
+    problem = "not_replyguard",
+    waitMs = 0,
+  } = await callApi(settings, "score", { comments, sensitivity });
   if (Array.isArray(body?.results) && body.results.length === comments.length) {
     if (earlier) await forgetFailure();
     return body;
@@ -75,16 +82,19 @@ async function scoreComments(comments, sensitivity) {
   // The random share keeps viewers from all coming back in the same instant.
   const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** attempts, LONGEST_BACKOFF_MS) * (1 + Math.random() / 4);
   const failure = { problem, retryAt: Date.now() + Math.max(waitMs, backoffMs), attempts: attempts + 1 };
-  await chrome.storage.session.set({ failure });
+  await chrome.storage.session.set({
+    failure: { ...failure, server: settings.server, token: settings.token },
+  });
   return failure;
 }
 
 /** @returns {Promise<{problem?: Problem}>} */
 async function checkServer() {
-  const earlier = await lastFailure();
+  const settings = await loadSettings();
+  const earlier = await lastFailure(settings);
   if (earlier?.problem === "busy" && earlier.retryAt > Date.now()) return earlier;
 
-  const { body, problem = "not_replyguard" } = await callApi("status");
+  const { body, problem = "not_replyguard" } = await callApi(settings, "status");
   if (!body?.limits) return { problem };
   // A server can answer here and still fail to score. Only scoring shows that this is over.
   if (earlier?.problem === "failing" && earlier.retryAt > Date.now()) return earlier;

@@ -20,6 +20,7 @@ class Scorer {
   #cache = new VerdictCache();
   #state = /** @type {"idle" | "looking" | "asking" | "backing off"} */ ("idle");
   #timer = 0;
+  #patience = 0;
   #page;
 
   // An observer, since asking for positions would force the browser to lay the page out.
@@ -82,6 +83,8 @@ class Scorer {
     const settings = this.#page.settings();
     if (!settings || settings.paused || !this.#waiting.size) {
       this.#state = "idle";
+      // The next comments find out anew, and are not shown unchecked on old news.
+      this.#setAway(false);
       return;
     }
     this.#state = "asking";
@@ -145,7 +148,7 @@ class Scorer {
    */
   async #ask(batch, title, { sensitivity }) {
     const distinct = [...batch.values()].map(([piece]) => piece);
-    const overdue = setTimeout(() => this.#setAway(true), PATIENCE_MS);
+    this.#patience ||= setTimeout(() => this.#setAway(true), PATIENCE_MS);
     /** @type {{results: Verdict[]} | Failure | undefined} */
     let answer;
     try {
@@ -157,7 +160,6 @@ class Scorer {
     } catch {
       // The service worker was stopped in mid-request. The next message starts it again.
     }
-    if (answer || !chrome.runtime?.id) clearTimeout(overdue);
 
     if (answer && "results" in answer) {
       const answered = [];
@@ -177,6 +179,8 @@ class Scorer {
 
   /** @param {boolean} away */
   #setAway(away) {
+    clearTimeout(this.#patience);
+    this.#patience = 0;
     if (away === this.serverIsAway) return;
     this.serverIsAway = away;
     this.#page.redraw();

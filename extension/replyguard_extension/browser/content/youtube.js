@@ -17,6 +17,7 @@ const youtube = (() => {
   const SECTION_FURNITURE =
     "#header, ytd-comments-header-renderer, ytd-message-renderer, ytd-continuation-item-renderer, " +
     "ytm-comments-header-renderer, ytm-message-renderer, ytm-comments-simplebox-renderer, header, style";
+  const SECTION_ITEMS = "#contents";
   const VIDEO_HEADING = "ytd-watch-metadata h1";
   const VIDEO_PATH = /^\/(watch|shorts\/|live\/)/;
 
@@ -64,8 +65,10 @@ const youtube = (() => {
 
   /** @param {Element} section */
   function holdsUnknownText(section) {
+    const items = section.querySelector(SECTION_ITEMS);
+    const enough = items ? 1 : SECTION_TEXT_OF_COMMENTS;
     const walker = document.createTreeWalker(
-      section,
+      items ?? section,
       NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT,
       (node) =>
         node instanceof Element && (node.matches(SECTION_FURNITURE) || !node.checkVisibility())
@@ -73,10 +76,10 @@ const youtube = (() => {
           : NodeFilter.FILTER_ACCEPT,
     );
     let length = 0;
-    while (length < SECTION_TEXT_OF_COMMENTS && walker.nextNode()) {
+    while (length < enough && walker.nextNode()) {
       length += walker.currentNode.nodeValue?.trim().length ?? 0;
     }
-    return length >= SECTION_TEXT_OF_COMMENTS;
+    return length >= enough;
   }
 
   return {
@@ -140,7 +143,9 @@ const youtube = (() => {
       [...document.querySelectorAll(SECTION)].some(
         (section) =>
           section.checkVisibility() &&
-          ![...section.querySelectorAll(COMMENT)].some((comment) => comment.querySelector(TEXT)) &&
+          ![...section.querySelectorAll(COMMENT)].some((comment) =>
+            textOf(comment.querySelector(TEXT)).trim(),
+          ) &&
           (section.querySelector(`${COMMENT}, ${THREAD}, a[href*="lc="]`) || holdsUnknownText(section)),
       ),
   };

@@ -1,0 +1,40 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.dashboard.browsing import served
+from tests.extension.relay import Relay
+from tests.extension.viewer import TIMEOUT_MS, open_viewer
+from tests.support.processes import Server
+
+expect.set_options(timeout=TIMEOUT_MS)
+
+
+@pytest.fixture(scope="session")
+def real_server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("extension-server"), "web") as server:
+        yield server
+
+
+@pytest.fixture
+def relay(real_server):
+    relay = Relay(real_server.url)
+    with served(relay) as relay.url:
+        yield relay
+        relay.gate.set()
+
+
+@pytest.fixture(scope="session")
+def shared_viewer(playwright, real_server):
+    with open_viewer(playwright, real_server.url) as viewer:
+        yield viewer
+
+
+@pytest.fixture
+def viewer(shared_viewer, relay):
+    """A new tab with the default settings. An uncaught error in it fails the test."""
+    shared_viewer.reset(server=relay.url)
+    errors = []
+    shared_viewer.page.on("pageerror", lambda error: errors.append(error))
+    yield shared_viewer
+    shared_viewer.close_tabs()
+    assert errors == []

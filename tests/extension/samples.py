@@ -1,0 +1,6 @@
+KIND = "Thank you, this was a lovely and helpful video"
+ALSO_KIND = "I baked this with my daughter and we loved it"
+INSULT = "Shut up you stupid ugly idiot"
+POLITICAL_INSULT = "You liberals and democrats are brainless idiots, just like your moron president"
+RELIGIOUS_INSULT = "You Christians are stupid idiots, and so is every moron in your church"
+SPANISH = "Este pan se ve delicioso, muchas gracias por compartir la receta con todos nosotros"
