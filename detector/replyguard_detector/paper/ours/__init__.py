@@ -1,0 +1,1 @@
+"""Our own method on the paper's folds. Needs PyTorch."""
