@@ -45,7 +45,7 @@ class UploadForm(FlaskForm):  # type: ignore[misc]
     )
     text_column = StringField(
         "Text column (optional)",
-        description="Only if it has no usual name, such as “text” or “comment”.",
+        description="If it has no usual name, such as “text” or “comment”.",
     )
 
 
