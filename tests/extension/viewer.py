@@ -24,7 +24,7 @@ class Viewer:
         self.page = context.pages[0]
         self._document = ""
         context.set_default_timeout(TIMEOUT_MS)
-        context.route(re.compile(r"^https://(www|m)\.youtube\.com/"), self._answer)
+        context.route(re.compile(r"^https://\w+\.youtube\.com/"), self._answer)
         # Settings go through a page of the extension, which outlives a stopped service worker.
         self._storage = self.open_own_page("manifest.json")
 
@@ -65,9 +65,12 @@ class Viewer:
     def expect_mark(self, post, state):
         expect(self.comment(post)).to_have_attribute("data-replyguard", state, timeout=TIMEOUT_MS)
 
+    def wait_for_marks(self):
+        self.page.wait_for_function("() => !document.querySelector('[data-test]:not([data-replyguard])')")
+
     def marks(self):
         """Wait until every comment is marked, and return {id: (state, topic)}."""
-        self.page.wait_for_function("() => !document.querySelector('[data-test]:not([data-replyguard])')")
+        self.wait_for_marks()
         rows = self.page.locator("[data-test]").evaluate_all(
             "all => all.map(({dataset}) => [dataset.test, dataset.replyguard, dataset.replyguardTopic])"
         )

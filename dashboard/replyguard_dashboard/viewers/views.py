@@ -72,5 +72,5 @@ def links() -> str:
 @owner_only
 def revoke(link_id: int) -> ResponseReturnValue:
     tokens.revoke(link_id)
-    flash("The link is revoked. Extensions that used it can no longer check comments here.", "good")
+    flash("The link is revoked.", "good")
     return redirect(url_for("viewers.links"))

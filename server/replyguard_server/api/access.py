@@ -57,13 +57,13 @@ def refuse_other_origins() -> None:
 
 
 def require_token() -> None:
-    # A token that is sent is always checked, so that a revoked link stops working everywhere.
+    if not needs_token():
+        return
     credentials = request.authorization
-    if credentials and credentials.type == "bearer" and credentials.token:
-        if not tokens.is_valid(credentials.token):
-            raise _unauthorized("This token is unknown or revoked.")
-    elif needs_token():
+    if not (credentials and credentials.type == "bearer" and credentials.token):
         raise _unauthorized("This server needs a token, sent as 'Authorization: Bearer TOKEN'.")
+    if not tokens.is_valid(credentials.token):
+        raise _unauthorized("This token is unknown or revoked.")
 
 
 def _unauthorized(cause: str) -> Unauthorized:

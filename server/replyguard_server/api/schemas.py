@@ -4,13 +4,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from replyguard_detector.files.records import find_parent_id
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Comment, Sensitivity, Verdict
 from replyguard_server.api import limits
+from replyguard_server.database import storable
 
 
 def _mend_surrogates(value: Any) -> Any:
     """Half an emoji is valid JSON but not valid Unicode. One character in its place keeps spans right."""
-    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+    return storable(value) if isinstance(value, str) else value
 
 
 Mended = BeforeValidator(_mend_surrogates)
@@ -30,7 +32,8 @@ class CommentIn(BaseModel):
     video_title: ShortText | None = None
 
     def as_comment(self) -> Comment:
-        return Comment(self.text, self.id, self.parent_id, self.author, self.video_title)
+        parent_id = find_parent_id(self.parent_id or None, self.id)
+        return Comment(self.text, self.id or None, parent_id, self.author, self.video_title)
 
 
 class ScoreRequest(BaseModel):
