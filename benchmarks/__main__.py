@@ -1,4 +1,4 @@
-"""Runs every benchmark in turn, and prints one Markdown page: `python -m benchmarks [--data DIR] [--small]`."""
+"""Runs every benchmark and prints one Markdown page: `python -m benchmarks [--data DIR] [--small]`."""
 
 import subprocess
 import sys

@@ -41,7 +41,7 @@ class UploadForm(FlaskForm):  # type: ignore[misc]
     file = FileField(
         "File",
         [FileRequired("Choose a file.")],
-        description=f"Up to {MAX_UPLOAD_MEGABYTES} MB. For a larger one, use the command “replyguard import”.",
+        description=f"Up to {MAX_UPLOAD_MEGABYTES} MB. For more, use the command “replyguard import”.",
     )
     text_column = StringField(
         "Text column (optional)",
