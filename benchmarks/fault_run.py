@@ -1,4 +1,4 @@
-"""Real worker processes scan and moderate while calls fail, workers are killed, Redis restarts and quota ends.
+"""Real workers scan and moderate while calls fail, workers are killed, Redis restarts and quota ends.
 
 Half of the comments are there at the start; the rest, and the decisions, come in a wave before each kill.
 Mere waiting is cut short in the database: a dead worker's lease, the quota pause, the minute to undo.

@@ -176,7 +176,8 @@ def main() -> None:
     options = parser.parse_args()
     size = Size(10, 2000, 200, timedelta(minutes=10), timedelta(minutes=30)) if options.small else Size()
     print(
-        "| set-up | replies go to | reading units | moderating units | threads within 2 min (95th percentile) "
+        "| set-up | replies go to | reading units | moderating units "
+        "| threads within 2 min (95th percentile) "
         "| replies within 30 min | replies elsewhere within a day | threats sent within 10 s (slowest) |"
     )
     print("|---|---|" + "--:|" * 6)

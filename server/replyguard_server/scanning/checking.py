@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Index, select
 
 from replyguard_server.database import db
+from replyguard_server.review.planning import using
 from replyguard_server.scanning import expiry
 from replyguard_server.scanning.errands import queue
 from replyguard_server.scanning.step import Step
 from replyguard_server.scanning.storing import move, store
+from replyguard_server.tables.comment_indexes import ALL_BY_THREAD
 from replyguard_server.tables.comments import StoredComment, Visibility
 from replyguard_server.tables.errands import Errand, Purpose
 from replyguard_server.youtube.client import MAX_IDS
@@ -34,9 +36,9 @@ def queue_checks(step: Step, ids: Sequence[int], video_id: int | None = None, he
         )
 
 
-def suspect(step: Step, video_id: int | None, *which: ColumnElement[bool]) -> None:
+def suspect(step: Step, video_id: int | None, index: Index, *which: ColumnElement[bool]) -> None:
     """Check the published comments that a listing should have held and did not."""
-    unseen = select(StoredComment.id).filter_by(visibility=Visibility.PUBLISHED).where(*which)
+    unseen = using(index, select(StoredComment.id)).filter_by(visibility=Visibility.PUBLISHED).where(*which)
     queue_checks(step, db.session.scalars(unseen).all(), video_id)
 
 
@@ -67,5 +69,5 @@ def check(step: Step, errand: Errand) -> datetime | None:
         source = Visibility.HELD if errand.state["held"] else Visibility.PUBLISHED
         move(list(missing.values()), source, Visibility.DELETED)
         replies = StoredComment.thread_id.in_(missing) & (StoredComment.youtube_id != StoredComment.thread_id)
-        suspect(step, errand.video_id, StoredComment.channel_id == step.channel_id, replies)
+        suspect(step, errand.video_id, ALL_BY_THREAD, StoredComment.channel_id == step.channel_id, replies)
     return None

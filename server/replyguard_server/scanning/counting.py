@@ -39,7 +39,7 @@ def visible_count(video_ids: Sequence[int], written_by: datetime) -> dict[int, i
     )
     top = aliased(StoredComment)
     in_thread = (StoredComment.channel_id == top.channel_id) & (StoredComment.thread_id == top.youtube_id)
-    replies = select(func.count()).where(in_thread, counted).scalar_subquery()
+    replies = select(func.count().filter(counted)).where(in_thread).scalar_subquery()
     under_hidden = select(top.video_id, replies).where(
         top.video_id.in_(video_ids), top.visibility.in_(_HIDDEN)
     )

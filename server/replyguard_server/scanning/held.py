@@ -24,6 +24,7 @@ EMBEDDED_REPLIES = 5
 def read_held(step: Step, errand: Errand) -> datetime | None:
     state = errand.state
     held = (StoredComment.channel_id == step.channel_id) & (StoredComment.visibility == Visibility.HELD)
+    held &= StoredComment.text.is_not(None)
     if step.credentials is None or errand.failures >= expiry.FAILURES_BEFORE_GIVING_UP:
         step.lock()
         expiry.remove_overdue(held)

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db, storable
-from replyguard_server.scanning.storing import insert_comments
+from replyguard_server.scanning.bulk import insert_comments
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comments import hash_text
 

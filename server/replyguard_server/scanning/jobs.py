@@ -37,11 +37,11 @@ def scan_due() -> bool:
 
 
 def score_due() -> bool:
-    unscored = select(StoredComment.id).where(StoredComment.channel_id == Channel.id, UNSCORED)
+    unscored = UNSCORED.where(StoredComment.channel_id == Channel.id)
     channels = db.session.execute(
         select(
             Channel.id,
-            unscored.where(StoredComment.news == True).exists().label("news"),  # noqa: E712 (the index needs =)
+            unscored.filter_by(news=True).exists().label("news"),
             unscored.exists().label("backlog"),
             Channel.model_version,
             Channel.rescored_to,

@@ -1,20 +1,24 @@
 """Turns the pages of a listing that may end falsely, or run in circles."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
+from time import monotonic
 from typing import Any, Generic
 from zlib import crc32
 
 from replyguard_server.clock import now
 from replyguard_server.tables.errands import Errand
-from replyguard_server.youtube.errors import PassingError
+from replyguard_server.youtube.errors import PassingError, YouTubeError
 from replyguard_server.youtube.resources import Item, Page
 
 CURSOR = "cursor"
 REPEATED = "repeatedPage"
 ASKS_AT_A_DOUBTFUL_END = 3
 MAX_EMPTY_PAGES = 20
+PAGES_AHEAD = 9
+READ_AHEAD_SECONDS = 1
 
 
 @dataclass
@@ -79,4 +83,18 @@ def turn(errand: Errand, fetch: Callable[[str | None], Page[Item]], expected: bo
     errand.state[CURSOR] = cursor | {"token": page.token}
     if leaf.last:
         start_over(errand)
+    return leaf
+
+
+def turn_several(errand: Errand, fetch: Callable[[str | None], Page[Item]], expected: bool) -> Leaf[Item]:
+    """Read on for a moment and give the pages as one, since each write has a cost of its own."""
+    deadline = monotonic() + READ_AHEAD_SECONDS
+    leaf = turn(errand, fetch, expected)
+    # A failure that lasts will meet the next turn too, once these pages are safe.
+    with suppress(YouTubeError):
+        for _ in range(PAGES_AHEAD):
+            if leaf.last or monotonic() > deadline:
+                break
+            following = turn(errand, fetch)
+            leaf = replace(following, items=leaf.items + following.items)
     return leaf

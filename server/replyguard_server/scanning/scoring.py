@@ -2,25 +2,30 @@
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 import structlog
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import select
 
 from replyguard_detector.verdict import Comment, Sensitivity, Topic, Verdict
 from replyguard_server.database import db
 from replyguard_server.detection import current_detector
 from replyguard_server.moderation.arrivals import on_scored
 from replyguard_server.moderation.rules import rules_for
+from replyguard_server.review.planning import using
+from replyguard_server.scanning.bulk import update_unedited
 from replyguard_server.scanning.step import change_channel
 from replyguard_server.scanning.storing import AnyRow
 from replyguard_server.tables.channels import Channel, Video
-from replyguard_server.tables.comments import Flag, StoredComment, bits_of
+from replyguard_server.tables.comment_indexes import ALL_BY_THREAD
+from replyguard_server.tables.comments import UNSCORED_BY_ARRIVAL, Flag, StoredComment, bits_of
 
 log = structlog.get_logger()
 
 BATCH = 1000
-UNSCORED = StoredComment.model_version.is_(None) & StoredComment.text.is_not(None)
+UNSCORED = using(UNSCORED_BY_ARRIVAL, select(StoredComment.thread_id)).where(
+    StoredComment.model_version.is_(None), StoredComment.text.is_not(None)
+)
 
 _THREADS = (
     select(
@@ -38,10 +43,6 @@ _THREADS = (
     )
     .outerjoin(Video)
     .order_by(StoredComment.thread_id, StoredComment.published_at, StoredComment.id)
-)
-# A comment that was edited while the model ran stays in the queue.
-_WRITE = update(StoredComment).where(
-    StoredComment.id == bindparam("comment_id"), StoredComment.text == bindparam("scored_text")
 )
 
 
@@ -75,7 +76,8 @@ def _still_news(rows: Sequence[AnyRow]) -> set[int]:
 def _score_threads(channel_id: int, thread_ids: Collection[str]) -> int:
     """Returns how many verdicts were written. The caller commits."""
     wanted = (StoredComment.channel_id == channel_id) & StoredComment.thread_id.in_(thread_ids)
-    rows = [row for row in db.session.connection().execute(_THREADS.where(wanted)) if row.text is not None]
+    query = using(ALL_BY_THREAD, _THREADS).where(wanted)
+    rows = [row for row in db.session.connection().execute(query) if row.text is not None]
     db.session.commit()
     verdicts, version = _detect(rows), current_detector().version
     if not change_channel(channel_id):
@@ -90,8 +92,8 @@ def _score_threads(channel_id: int, thread_ids: Collection[str]) -> int:
             flagged.add(id)
         changes.append(
             {
-                "comment_id": id,
-                "scored_text": text,
+                "id": id,
+                "text": text,
                 "model_version": version,
                 "news": False,
                 "score": verdict.score,
@@ -105,8 +107,8 @@ def _score_threads(channel_id: int, thread_ids: Collection[str]) -> int:
                 "priority": priority,
             }
         )
-    if changes:
-        db.session.connection().execute(_WRITE, sorted(changes, key=itemgetter("comment_id")))
+    # A comment that was edited while the model ran stays in the queue.
+    update_unedited(changes)
     on_scored(channel_id, flagged & news, live=True)
     on_scored(channel_id, flagged - news, live=False)
     return len(changes)
@@ -123,24 +125,32 @@ def _rescoring_place(channel_id: int) -> str | None:
     return place
 
 
+def _rescore(channel_id: int, place: str) -> int:
+    following = (
+        select(StoredComment.thread_id)
+        .filter_by(channel_id=channel_id)
+        .where(StoredComment.thread_id > place)
+    )
+    thread_ids = db.session.scalars(following.order_by(StoredComment.thread_id).limit(BATCH)).all()
+    scored = _score_threads(channel_id, set(thread_ids))
+    change_channel(channel_id, rescored_to=thread_ids[-1] if thread_ids else None)
+    return scored
+
+
 def score_step(channel_id: int) -> int | None:
     """Score one batch: news first, then the backlog, then what an earlier model scored. None when idle."""
     place = _rescoring_place(channel_id)
-    threads = select(StoredComment.thread_id).filter_by(channel_id=channel_id).limit(BATCH)
-    for news in (True, False):
-        if waiting := db.session.scalars(
-            threads.filter_by(news=news).where(UNSCORED).order_by(StoredComment.id)
-        ).all():
-            scored = _score_threads(channel_id, set(waiting))
-            break
-    else:
-        scored = None
-        if place is not None:
-            waiting = db.session.scalars(
-                threads.where(StoredComment.thread_id > place).order_by(StoredComment.thread_id)
-            ).all()
-            scored = _score_threads(channel_id, set(waiting))
-            change_channel(channel_id, rescored_to=waiting[-1] if waiting else None)
+    queue = UNSCORED.filter_by(channel_id=channel_id).order_by(StoredComment.id).limit(BATCH)
+    waiting = set(db.session.scalars(queue.filter_by(news=True))) or set(
+        db.session.scalars(queue.filter_by(news=False))
+    )
+    scored = (
+        _score_threads(channel_id, waiting)
+        if waiting
+        else None
+        if place is None
+        else _rescore(channel_id, place)
+    )
     db.session.commit()
     return scored
 

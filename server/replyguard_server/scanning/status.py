@@ -43,7 +43,7 @@ class ScanStatus:
 
     @cached_property
     def unscored(self) -> int:
-        waiting = select(func.count()).where(StoredComment.channel_id == self.channel_id, UNSCORED)
+        waiting = UNSCORED.filter_by(channel_id=self.channel_id).with_only_columns(func.count())
         return db.session.scalars(waiting).one()
 
     @cached_property

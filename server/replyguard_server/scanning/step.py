@@ -1,5 +1,7 @@
 """One worker's turn at reading a channel."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -37,11 +39,23 @@ class Step(YouTube):
         self.lease = lease
         # That of the errand in hand, which those that it gives rise to inherit.
         self.urgency = Urgency.CHANGES
+        self._reading_ahead = False
 
     def _call(self, method: str, units: int = 1, **parameters: Any) -> Resource:
         answer = super()._call(method, units, **parameters)
-        self.lock(failures=0)
+        if not self._reading_ahead:
+            self.lock(failures=0)
         return answer
+
+    @contextmanager
+    def reading_ahead(self) -> Iterator[None]:
+        """For several calls with no writing between them."""
+        self._reading_ahead = True
+        try:
+            yield
+        finally:
+            self._reading_ahead = False
+        self.lock(failures=0)
 
     def lock(self, **values: Any) -> None:
         """Begin to write: renew the lease, and book the units spent so far to the channel's share."""

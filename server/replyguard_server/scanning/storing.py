@@ -1,16 +1,25 @@
 """Writes what YouTube gave into the comments table, once, however often it is given."""
 
 from collections.abc import Iterable
-from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Row, insert, literal, select, update
 
 from replyguard_server.clock import now
-from replyguard_server.database import UtcDateTime, db, upsert
+from replyguard_server.database import UtcDateTime, db
 from replyguard_server.moderation.delivery import recently_sent
+from replyguard_server.review.planning import using
+from replyguard_server.scanning.bulk import insert_comments
 from replyguard_server.scanning.step import Step
-from replyguard_server.tables.comments import Action, EarlierText, Flag, StoredComment, Visibility, hash_text
+from replyguard_server.tables.comments import (
+    BY_YOUTUBE_ID,
+    Action,
+    EarlierText,
+    Flag,
+    StoredComment,
+    Visibility,
+    hash_text,
+)
 from replyguard_server.youtube.resources import RemoteComment
 
 _KNOWN = select(
@@ -42,7 +51,11 @@ def store(step: Step, found: Iterable[tuple[RemoteComment, int | None]]) -> Know
     """Store comments, each with the id of its video. Returns those that were there before, by YouTube id."""
     by_id = {comment.id: (comment, video_id) for comment, video_id in found}
     connection = db.session.connection()
-    wanted = _KNOWN.filter_by(channel_id=step.channel_id).where(StoredComment.youtube_id.in_(by_id))
+    wanted = (
+        using(BY_YOUTUBE_ID, _KNOWN)
+        .filter_by(channel_id=step.channel_id)
+        .where(StoredComment.youtube_id.in_(by_id))
+    )
     known = {row.youtube_id: row for row in connection.execute(wanted)}
     moment = now()
     new = [
@@ -67,13 +80,6 @@ def store(step: Step, found: Iterable[tuple[RemoteComment, int | None]]) -> Know
     if known:
         _refresh(step, [(row, by_id[id][0]) for id, row in known.items()])
     return known
-
-
-def insert_comments(rows: list[dict[str, Any]]) -> None:
-    """The search index is quickest with one statement in order of time. RETURNING makes it one statement."""
-    if rows:
-        statement = upsert(StoredComment).on_conflict_do_nothing().returning(StoredComment.id)
-        db.session.connection().execute(statement, sorted(rows, key=itemgetter("published_at"))).close()
 
 
 def _visibility(comment: RemoteComment) -> Visibility:

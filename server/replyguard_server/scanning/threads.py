@@ -7,12 +7,14 @@ from sqlalchemy import ColumnElement, func, select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.review.planning import using
 from replyguard_server.scanning import paging
 from replyguard_server.scanning.checking import suspect
 from replyguard_server.scanning.errands import queue
 from replyguard_server.scanning.step import Step
 from replyguard_server.scanning.storing import Known, store
-from replyguard_server.tables.comments import StoredComment, Visibility
+from replyguard_server.tables.comment_indexes import ALL_BY_THREAD
+from replyguard_server.tables.comments import BY_YOUTUBE_ID, StoredComment, Visibility
 from replyguard_server.tables.errands import Errand, Purpose
 from replyguard_server.youtube.errors import NotFoundError, RefusedError
 from replyguard_server.youtube.resources import RemoteThread
@@ -41,7 +43,9 @@ def _replies_of(step: Step, thread_ids: Collection[str]) -> ColumnElement[bool]:
 
 def _tally(which: ColumnElement[bool]) -> dict[str, tuple[int, datetime]]:
     """For each thread, how many published replies are stored, and when the last was written."""
-    tally = select(StoredComment.thread_id, func.count(), func.max(StoredComment.published_at))
+    tally = using(
+        ALL_BY_THREAD, select(StoredComment.thread_id, func.count(), func.max(StoredComment.published_at))
+    )
     rows = db.session.execute(
         tally.filter_by(visibility=Visibility.PUBLISHED).where(which).group_by(StoredComment.thread_id)
     )
@@ -83,7 +87,7 @@ def read_replies(step: Step, errand: Errand) -> datetime | None:
         leaf = paging.turn(errand, lambda token: step.replies(thread_id, token), expected=total > 0)
     except (NotFoundError, RefusedError):
         step.lock()
-        suspect(step, errand.video_id, top)
+        suspect(step, errand.video_id, BY_YOUTUBE_ID, top)
         return None
     known = store(step, [(reply, errand.video_id) for reply in leaf.items])
     stored, _ = _tally(replies).get(thread_id, (0, None))
@@ -91,7 +95,7 @@ def read_replies(step: Step, errand: Errand) -> datetime | None:
         return now()
     if leaf.last and stored > len(leaf.items):
         unseen = replies & (StoredComment.refreshed_at < leaf.started_at)
-        suspect(step, errand.video_id, unseen)
+        suspect(step, errand.video_id, ALL_BY_THREAD, unseen)
         stored -= _tally(unseen).get(thread_id, (0, None))[0]
     if not leaf.doubtful:
         db.session.connection().execute(update(StoredComment).where(top).values(reply_surplus=total - stored))

@@ -17,6 +17,7 @@ from replyguard_server.scanning.counting import visible_count
 from replyguard_server.scanning.step import Step
 from replyguard_server.scanning.threads import absorb
 from replyguard_server.tables.channels import Video
+from replyguard_server.tables.comment_indexes import ALL_BY_VIDEO
 from replyguard_server.tables.comments import StoredComment
 from replyguard_server.tables.errands import Errand
 from replyguard_server.youtube.errors import NotFoundError, RefusedError
@@ -42,12 +43,13 @@ def _retry_awaited(errand: Errand) -> datetime | None:
     return db.session.scalar(retries.where(Errand.id != errand.id, Errand.due_at > now()))
 
 
-def _read_page(step: Step, errand: Errand, video: Video) -> None:
-    state = errand.state
+def _read_on(step: Step, errand: Errand, video: Video, whole: bool) -> None:
+    state, turn = errand.state, paging.turn_several if whole else paging.turn
     try:
-        leaf = paging.turn(
-            errand, lambda token: step.video_threads(video.youtube_id, token), state["count"] != 0
-        )
+        with step.reading_ahead():
+            leaf = turn(
+                errand, lambda token: step.video_threads(video.youtube_id, token), state["count"] != 0
+            )
     except (NotFoundError, RefusedError):
         step.lock()
         video.closed = state["ended"] = True
@@ -62,6 +64,7 @@ def _read_page(step: Step, errand: Errand, video: Video) -> None:
         suspect(
             step,
             video.id,
+            ALL_BY_VIDEO,
             StoredComment.video_id == video.id,
             is_top,
             StoredComment.refreshed_at < leaf.started_at,
@@ -82,7 +85,7 @@ def read_video(step: Step, errand: Errand) -> datetime | None:
         if state.get("ended") or surplus == video.count_surplus:
             step.lock()
             return _finish(video, state, surplus)
-    _read_page(step, errand, video)
+    _read_on(step, errand, video, whole)
     return now()
 
 

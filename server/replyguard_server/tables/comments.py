@@ -4,7 +4,7 @@ from enum import StrEnum
 from hashlib import blake2b
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Kind, Topic, Verdict, judge
@@ -59,12 +59,18 @@ class Action(StrEnum):
     BAN = "ban"
 
 
+BY_YOUTUBE_ID = Index("comments_by_youtube_id", "channel_id", "youtube_id", unique=True)
+UNSCORED_BY_ARRIVAL = Index(
+    "ix_comments_unscored", "channel_id", "news", "id", **_where("model_version IS NULL")
+)
+
+
 class StoredComment(Base):
     __tablename__ = "comments"
     __table_args__ = (
-        UniqueConstraint("channel_id", "youtube_id"),
+        BY_YOUTUBE_ID,
         Index(None, "channel_id", "thread_id"),
-        Index("ix_comments_unscored", "channel_id", "news", "id", **_where("model_version IS NULL")),
+        UNSCORED_BY_ARRIVAL,
         Index("ix_comments_ageing", "channel_id", "visibility", "refreshed_at", **_where("text IS NOT NULL")),
     )
 

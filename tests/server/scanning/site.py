@@ -59,7 +59,7 @@ class Site:
         return db.session.scalar(query.execution_options(populate_existing=True))
 
     def assert_in_step(self):
-        """What YouTube shows is stored once, as it reads now, and scored; nothing else counts as published."""
+        """What YouTube shows is stored once, as it reads now, and scored; nothing else is published."""
         columns = select(
             StoredComment.youtube_id, StoredComment.text, StoredComment.model_version.is_not(None)
         )

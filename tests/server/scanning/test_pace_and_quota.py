@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.scanning import runner
+from replyguard_server.scanning import paging, runner
 from replyguard_server.scanning.channels import hurry, watch
 from replyguard_server.scanning.jobs import scan_due
 from replyguard_server.tables.comments import StoredComment
@@ -42,7 +42,8 @@ def test_polling_slows_when_quiet_and_quickens_with_comments_uploads_and_pile_on
 def test_a_backfill_shows_progress_yields_to_new_comments_and_reads_no_page_twice(site, standin, monkeypatch):
     site.fill(1000)
     site.channel = watch("@kettle")
-    # A turn of one errand.
+    # A turn of one page.
+    monkeypatch.setattr(paging, "PAGES_AHEAD", 0)
     ticks = iter(range(10**6))
     monkeypatch.setattr(runner, "monotonic", lambda: next(ticks) * 0.6)
     while site.status.stored < 300:

@@ -100,8 +100,8 @@ def test_odd_comments_are_stored_and_a_malformed_one_blocks_nothing(any_site, st
     with_nul, malformed = standin.add_comment(video, "a\0b"), standin.add_comment(video, KIND)
     standin.traps.malformed.add(malformed)
     any_site.watch()
-    assert (any_site.get(anonymous).author_id, any_site.get(with_nul).text) == (None, "a b")
-    standin.edit(with_nul, "a b")
+    assert (any_site.get(anonymous).author_id, any_site.get(with_nul).text) == (None, "a\ufffdb")
+    standin.edit(with_nul, "a\ufffdb")
     standin.delete(malformed)
     any_site.assert_in_step()
 

@@ -45,7 +45,7 @@ def test_a_page_from_a_proxy_is_no_answer(standin, youtube, status, body):
 def test_half_an_emoji_does_not_spoil_its_page(standin, youtube):
     body = r'{"items": [{"id": "a", "snippet": {"textDisplay": "hi \ud83d", "publishedAt": "2016-01-02T03:04:55.000Z"}}]}'  # noqa: E501
     standin.app.view_functions["comments.list"] = lambda: body
-    assert youtube.comments(["a"])[0].text == "hi ?"
+    assert youtube.comments(["a"])[0].text == "hi \ufffd"
 
 
 def test_fifty_reply_ids_go_in_one_long_request(standin, youtube):

@@ -279,8 +279,8 @@ def upgrade() -> None:
             ["video_id"], ["videos.id"], name=op.f("fk_comments_video_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_comments")),
-        sa.UniqueConstraint("channel_id", "youtube_id", name=op.f("uq_comments_channel_id_youtube_id")),
     )
+    op.create_index("comments_by_youtube_id", "comments", ["channel_id", "youtube_id"], unique=True)
     op.create_index(
         "ix_comments_abuse",
         "comments",
@@ -297,6 +297,18 @@ def upgrade() -> None:
         "ix_comments_abuse_by_author",
         "comments",
         ["channel_id", "author_id", "published_at"],
+        unique=False,
+        sqlite_where=sa.text(
+            "flag = 'abusive' AND (action IS NULL OR action = 'hold') OR action = 'reject' OR action = 'ban'"
+        ),
+        postgresql_where=sa.text(
+            "flag = 'abusive' AND (action IS NULL OR action = 'hold') OR action = 'reject' OR action = 'ban'"
+        ),
+    )
+    op.create_index(
+        "ix_comments_abuse_by_topic",
+        "comments",
+        ["channel_id", "topic", "published_at", "id", "kind_bits", "score"],
         unique=False,
         sqlite_where=sa.text(
             "flag = 'abusive' AND (action IS NULL OR action = 'hold') OR action = 'reject' OR action = 'ban'"
@@ -359,6 +371,14 @@ def upgrade() -> None:
         postgresql_where=sa.text(
             "action = 'hold' AND (visibility = 'published' OR visibility = 'held') OR action IS NULL AND visibility = 'held'"
         ),
+    )
+    op.create_index(
+        "ix_comments_notable",
+        "comments",
+        ["channel_id", "published_at", "id", "topic", "kind_bits", "score", "video_id"],
+        unique=False,
+        sqlite_where=sa.text("kind_bits != 0 OR score >= 0.49"),
+        postgresql_where=sa.text("kind_bits != 0 OR score >= 0.49"),
     )
     op.create_index(
         "ix_comments_unchecked",
