@@ -1,5 +1,6 @@
 """A large channel, written straight into the database with made-up verdicts and decisions."""
 
+import json
 import random
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
@@ -9,7 +10,7 @@ from sqlalchemy import insert, literal, select, text
 
 from replyguard_detector.verdict import Topic
 from replyguard_server.clock import now
-from replyguard_server.database import UtcDateTime, db, is_sqlite
+from replyguard_server.database import UtcDateTime, db, is_sqlite, storable
 from replyguard_server.moderation import audit
 from replyguard_server.moderation.rules import THREAT_PRIORITY
 from replyguard_server.tables.channels import Channel, Video
@@ -37,14 +38,26 @@ def build(texts: Sequence[str], size: int, flagged: float) -> None:
     db.session.commit()
     comments = _comments(channel.id, texts, size, flagged)
     for start in range(0, size, BATCH):
-        rows = [next(comments) for _ in range(min(BATCH, size - start))]
-        db.session.connection().execute(insert(StoredComment).returning(StoredComment.id), rows).close()
+        _load([next(comments) for _ in range(min(BATCH, size - start))])
         db.session.commit()
     _record_decisions(channel)
     if not is_sqlite():
         # As autovacuum would have done while a real channel grew.
         with db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             connection.execute(text("VACUUM ANALYZE"))
+
+
+def _load(rows: list[dict[str, Any]]) -> None:
+    """Through each driver's bulk path, which is several times quicker than SQLAlchemy's."""
+    cursor, columns = db.session.connection().connection.cursor(), ", ".join(rows[0])
+    if is_sqlite():
+        values = ", ".join(f"value ->> {place}" for place in range(len(rows[0])))
+        batch = json.dumps([list(row.values()) for row in rows])
+        cursor.execute(f"INSERT INTO comments ({columns}) SELECT {values} FROM json_each(?)", [batch])
+    else:
+        with cursor.copy(f"COPY comments ({columns}) FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row([None if value is None else str(value) for value in row.values()])
 
 
 def _comments(channel_id: int, texts: Sequence[str], size: int, flagged: float) -> Iterator[dict[str, Any]]:
@@ -57,7 +70,7 @@ def _comments(channel_id: int, texts: Sequence[str], size: int, flagged: float) 
             video_id = 1 if progress < 0.1 else max(2, newest_video - int(chance.expovariate(0.1)))
         author = int(size / 5 * chance.random() ** 2)
         is_spam = chance.random() < 0.005
-        words = SPAM if is_spam else chance.choice(texts)
+        words = SPAM if is_spam else storable(chance.choice(texts))
         yield {
             "channel_id": channel_id,
             "video_id": video_id,
@@ -67,7 +80,9 @@ def _comments(channel_id: int, texts: Sequence[str], size: int, flagged: float) 
             "author_name": f"@viewer{author}",
             "text": words,
             "text_hash": hash_text(words if is_spam else f"{words} {number}"),
-            "published_at": moment - HISTORY * (1 - progress),
+            "published_at": f"{moment - HISTORY * (1 - progress):%Y-%m-%d %H:%M:%S.%f}",
+            "refreshed_at": f"{moment:%Y-%m-%d %H:%M:%S.%f}",
+            "news": False,
             "model_version": "made up",
         } | _verdict(chance, flagged, is_spam, is_old=progress < 0.97)
 
@@ -86,7 +101,7 @@ def _verdict(chance: random.Random, flagged: float, is_spam: bool, is_old: bool)
         "own_score": None if is_unchecked else 0.4 if is_tipped else score,
         "topic": chance.choices(list(Topic), [15, 5, 80])[0],
         "kind_bits": kind_bits,
-        "spans": [[0, 3]] if is_flagged else None,
+        "spans": "[[0, 3]]" if is_flagged else None,
         "unchecked": "language:es" if is_unchecked else None,
         "flag": Flag.UNCHECKED if is_unchecked else flag,
         "priority": round(1000 * score) + THREAT_PRIORITY * (kind_bits == 8),

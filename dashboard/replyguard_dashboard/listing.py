@@ -14,7 +14,7 @@ from replyguard_server.review.choices import MOST_AT_ONCE
 from replyguard_server.review.filters import LARGEST_ID, CommentFilter
 from replyguard_server.review.paging import Page, page_of
 from replyguard_server.review.planning import plan_for_quick_answers
-from replyguard_server.review.selection import COUNT_LIMIT, Selection
+from replyguard_server.review.selection import Selection
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action, StoredComment
 from replyguard_server.tables.moderation import Decision
@@ -53,10 +53,6 @@ def allowed_actions(channel: Channel) -> list[Action]:
     if why_cannot_act(channel):
         return [Action.KEEP]
     return list(Action) if may_reject(channel, current_account()) else [Action.KEEP, Action.HOLD]
-
-
-def capped(count: int) -> str:
-    return f"{COUNT_LIMIT:,}+" if count > COUNT_LIMIT else f"{count:,}"
 
 
 def requested_ids(field: str = "ids") -> list[int]:

@@ -13,7 +13,6 @@ from replyguard_server.rate_limits import init_rate_limits
 from replyguard_server.settings import Settings, current_settings
 
 LARGEST_FORM_BYTES = 1_000_000
-HEALTH_PATH = "/healthz"
 # Plotly adds its rules through an empty <style> element. This is the hash of no text at all.
 EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
 
@@ -44,7 +43,7 @@ def init_security(app: Flask) -> None:
 
 
 def is_page_request() -> bool:
-    return not request.path.startswith("/api/") and request.path != HEALTH_PATH
+    return not request.path.startswith("/api/") and request.blueprint != "health"
 
 
 def _is_trusted(host: str) -> bool:
@@ -60,7 +59,7 @@ def _is_trusted(host: str) -> bool:
 
 
 def _check_host() -> None:
-    if request.path == HEALTH_PATH:
+    if request.blueprint == "health":
         return
     host = request.host if request.host.endswith("]") else request.host.rsplit(":", 1)[0]
     if not _is_trusted(host.strip("[]").lower()):

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
 
+from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
 from tests.dashboard.people import session_cookie
@@ -14,6 +15,8 @@ DESKTOP = {"width": 1440, "height": 900}
 SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"], preload: false})).violations
     .filter((finding) => ["serious", "critical"].includes(finding.impact))
     .map((finding) => `${finding.id}: ${finding.nodes[0].html} ${finding.nodes[0].failureSummary}`)"""
+
+expect.set_options(timeout=30_000)
 
 
 @contextmanager

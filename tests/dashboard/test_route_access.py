@@ -14,7 +14,8 @@ from tests.dashboard.people import client_of
 
 PUBLIC = """
     health.web_health health.worker_health api.score api.status api.openapi
-    dashboard.static manage.static viewers.static pages.privacy pages.plotly_script viewers.index viewers.download
+    dashboard.static manage.static viewers.static pages.privacy pages.plotly_script
+    viewers.index viewers.download
     accounts.setup accounts.demo accounts.sign_in members.join
 """
 SIGNED_IN = "home.index accounts.sign_out accounts.change_password"
@@ -24,13 +25,13 @@ OWNER = """
 """
 CHANNEL_MEMBER = """
     review.queue review.comments review.states review.thread decisions.preview decisions.decide decisions.undo
-    overview.overview profiles.video profiles.author evidence.report transfer.export
+    overview.overview profiles.video profiles.author evidence.report
     manage.status manage.scan_now manage.send_now manage.retry manage.audit manage.audit_entry
 """
 CHANNEL_OWNER = """
     members.index members.change_rights members.remove members.withdraw profiles.change_standing
     manage.rules manage.unlist_author manage.agreement manage.follow_suggestion manage.watch manage.dismiss
-    manage.alerts manage.choose_alerts manage.remove_address manage.test_alerts
+    manage.alerts manage.choose_alerts manage.remove_address manage.test_alerts transfer.export
     manage.connection manage.connect_channel manage.test_connection manage.remove manage.hide_warnings
 """
 # What the stranger, the outsider, the moderator and the owner get, in that order.

@@ -20,6 +20,7 @@ def test_only_known_host_names_are_answered(make_app):
             refusal = client.get(path, headers={"Host": host})
             assert (refusal.status_code, "REPLYGUARD_PUBLIC_URL" in refusal.text) == (400, True)
     assert client.get("/healthz", headers={"Host": "web:8740"}).status_code == 200
+    assert client.get("/healthz/worker", headers={"Host": "web:8740"}).status_code != 400
 
 
 @pytest.mark.parametrize("public_url", [None, "https://guard.example"])

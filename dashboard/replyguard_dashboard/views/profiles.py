@@ -53,8 +53,8 @@ def author(channel: Channel) -> str:
         standing=standing_of(channel.id, author_id),
         listing=listing_of(channel, history),
         count=history.count(),
-        total=statistics.total(history),
-        abusive=statistics.total(history.changed(tab=Tab.ABUSIVE)),
+        total=history.total(),
+        abusive=history.changed(tab=Tab.ABUSIVE).total(),
     )
 
 

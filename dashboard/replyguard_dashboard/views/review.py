@@ -9,7 +9,6 @@ from replyguard_dashboard.access import channel_member
 from replyguard_dashboard.comment_text import KIND_LABELS
 from replyguard_dashboard.listing import (
     allowed_actions,
-    capped,
     listing_of,
     requested_ids,
     requested_selection,
@@ -18,13 +17,13 @@ from replyguard_detector.verdict import Topic
 from replyguard_server.moderation.delivery import latest_decisions
 from replyguard_server.review.filters import LARGEST_ID, CommentFilter, Tab
 from replyguard_server.review.paging import is_grouped, load_comments
+from replyguard_server.review.selection import Count
 from replyguard_server.review.threads import thread_of
 from replyguard_server.review.videos import videos_to_pick_from
 from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.channels import Channel
 
 blueprint = Blueprint("review", __name__, url_prefix="/channels/<int:channel_id>")
-blueprint.add_app_template_filter(capped)
 blueprint.add_app_template_global(filter_links.queue_url)
 
 THREAD_LIMIT = 50
@@ -46,13 +45,13 @@ def queue(channel: Channel) -> str:
     listing = listing_of(channel, selection)
     is_empty = not listing.page.comments and not request.args.get("after")
     is_narrowed = wanted != CommentFilter(tab=wanted.tab, days=wanted.days)
-    older = selection.changed(days=0).count() if is_empty and wanted.days else 0
+    older = selection.changed(days=0).count() if is_empty and wanted.days else Count()
     return render_template(
         "review/queue.html",
         channel=channel,
         wanted=wanted,
         listing=listing,
-        count=0 if is_empty else selection.count(),
+        count=Count() if is_empty else selection.count(),
         older=older,
         is_awaited=is_empty
         and wanted.tab in FILLED_BY_SCANS

@@ -1,6 +1,7 @@
 """Turns a filter into SQL."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +19,7 @@ AnySelect = Select[*tuple[Any, ...]]
 
 # Counting further would cost time and tell a person nothing more.
 COUNT_LIMIT = 500
+SEARCH_COUNT_LIMIT = 100
 
 TABS: dict[Tab, tuple[ColumnElement[bool], Index]] = {
     Tab.REVIEW: (indexes.WAITING, indexes.WAITING_BY_PRIORITY),
@@ -27,6 +29,18 @@ TABS: dict[Tab, tuple[ColumnElement[bool], Index]] = {
     Tab.ABUSIVE: (indexes.ABUSE, indexes.ABUSE_BY_TIME),
     Tab.ALL: (true(), indexes.ALL_BY_TIME),
 }
+
+
+@dataclass(frozen=True)
+class Count:
+    number: int = 0
+    has_more: bool = False
+
+    def __bool__(self) -> bool:
+        return self.number > 0
+
+    def __str__(self) -> str:
+        return f"{self.number:,}{'+' * self.has_more}"
 
 
 class Selection:
@@ -62,10 +76,16 @@ class Selection:
     def copies_of(self, text_hashes: Collection[int], *columns: Any) -> AnySelect:
         return self.select(*columns, by_text=True).where(StoredComment.text_hash.in_(text_hashes))
 
-    def count(self, limit: int = COUNT_LIMIT) -> int:
-        """Exact up to the limit, and one more than it beyond."""
+    def count(self) -> Count:
+        limit = SEARCH_COUNT_LIMIT if self.wanted.q else COUNT_LIMIT
         matches = self.select(StoredComment.id).limit(limit + 1).subquery()
-        return db.session.scalars(select(func.count()).select_from(matches)).one()
+        found = db.session.scalars(select(func.count()).select_from(matches)).one()
+        return Count(min(found, limit), found > limit)
+
+    def total(self) -> int:
+        """Unlike count, this takes longer the more comments match."""
+        total: int = db.session.scalars(self.select(func.count())).one()
+        return total
 
     def _best_index(self, by_text: bool) -> Index:
         wanted = self.wanted
@@ -75,14 +95,23 @@ class Selection:
             return indexes.ABUSE_BY_AUTHOR if wanted.tab is Tab.ABUSIVE else indexes.ALL_BY_AUTHOR
         if by_text and wanted.tab is Tab.REVIEW:
             return indexes.WAITING_BY_TEXT
-        if wanted.video and wanted.tab in (Tab.ABUSIVE, Tab.ALL):
-            return indexes.ABUSE_BY_VIDEO if wanted.tab is Tab.ABUSIVE else indexes.ALL_BY_VIDEO
+        if wanted.tab is Tab.ABUSIVE and (wanted.video or wanted.topic):
+            return indexes.ABUSE_BY_VIDEO if wanted.video else indexes.ABUSE_BY_TOPIC
+        if self._is_notable:
+            return indexes.NOTABLE_BY_TIME
+        if wanted.tab is Tab.ALL and wanted.video:
+            return indexes.ALL_BY_VIDEO
         return TABS[wanted.tab][1]
+
+    @property
+    def _is_notable(self) -> bool:
+        wanted = self.wanted
+        return wanted.tab is Tab.ALL and bool(wanted.kind or (wanted.min_score or 0) >= indexes.HIGH_PERCENT)
 
     def _conditions(self) -> Iterator[ColumnElement[bool]]:
         wanted = self.wanted
         yield StoredComment.channel_id == self.channel_id
-        yield TABS[wanted.tab][0]
+        yield indexes.NOTABLE if self._is_notable else TABS[wanted.tab][0]
         for column, value in [
             (StoredComment.topic, wanted.topic),
             (StoredComment.video_id, wanted.video),

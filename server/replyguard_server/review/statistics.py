@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, column, func, select, values
+from sqlalchemy import column, func, select, values
 
 from replyguard_detector.verdict import Topic
 from replyguard_server.clock import now
@@ -56,10 +56,6 @@ def abuse_in(channel_id: int, days: int = 0, **narrowing: Any) -> Selection:
     return Selection(channel_id, CommentFilter(tab=Tab.ABUSIVE, since=since, **narrowing))
 
 
-def total(selection: Selection) -> int:
-    return db.session.scalars(selection.select(func.count())).one()  # type: ignore[no-any-return]
-
-
 def timeline(abuse: Selection) -> list[Bar]:
     """Bars of equal length that cover the selection. Empty if it is."""
     times = abuse.select(StoredComment.published_at).limit(1)
@@ -88,33 +84,29 @@ def _count_by_topic(abuse: Selection, periods: list[tuple[date, date]]) -> list[
     period = (
         values(column("opens", UtcDateTime), column("closes", UtcDateTime), name="period").data(rows).cte()
     )
-    within = abuse.select(func.count()).where(
-        StoredComment.published_at.between(period.c.opens, period.c.closes)
-    )
-    named = [within.where(StoredComment.topic == topic) for topic in (Topic.POLITICS, Topic.RELIGION)]
-    query = select(*(count.scalar_subquery() for count in [*named, within])).select_from(period)
-    return [
-        {Topic.POLITICS: politics, Topic.RELIGION: religion, Topic.OTHER: every - politics - religion}
-        for politics, religion, every in db.session.execute(query.order_by(period.c.opens))
+    within = StoredComment.published_at.between(period.c.opens, period.c.closes)
+    counts = [
+        abuse.changed(topic=topic).select(func.count()).where(within).scalar_subquery() for topic in Topic
     ]
-
-
-def _ranking(abuse: Selection, key: Any) -> Select[*tuple[Any, ...]]:
-    query = abuse.select(key, func.count()).where(key.is_not(None)).group_by(key)
-    return query.order_by(func.count().desc(), key).limit(RANKED)
+    query = select(*counts).select_from(period).order_by(period.c.opens)
+    return [dict(zip(Topic, row, strict=True)) for row in db.session.execute(query)]
 
 
 def worst_videos(abuse: Selection) -> list[RankedVideo]:
-    counts = db.session.execute(using(ABUSE_BY_VIDEO, _ranking(abuse, StoredComment.video_id))).all()
-    found = db.session.scalars(select(Video).where(Video.id.in_([video_id for video_id, _ in counts])))
-    videos = {video.id: video for video in found}
-    return [RankedVideo(videos[video_id], count) for video_id, count in counts]
+    under_video = using(ABUSE_BY_VIDEO, abuse.select(func.count()).where(StoredComment.video_id == Video.id))
+    count = under_video.scalar_subquery().label("abusive")
+    query = select(Video, count).filter_by(channel_id=abuse.channel_id).order_by(count.desc(), Video.id)
+    return [
+        RankedVideo(video, abusive) for video, abusive in db.session.execute(query.limit(RANKED)) if abusive
+    ]
 
 
 def repeat_offenders(abuse: Selection) -> list[Offender]:
-    query = _ranking(abuse, StoredComment.author_id).having(func.count() > 1)
+    author, count = StoredComment.author_id, func.count()
+    query = abuse.select(author, count).where(author.is_not(None)).group_by(author).having(count > 1)
+    query = query.order_by(count.desc(), author).limit(RANKED)
     rows = db.session.execute(query if abuse.wanted.video else using(ABUSE_BY_AUTHOR, query)).all()
-    return [Offender(author_id, name_of(abuse.channel_id, author_id), count) for author_id, count in rows]
+    return [Offender(author_id, name_of(abuse.channel_id, author_id), abusive) for author_id, abusive in rows]
 
 
 def people_under_attack(pile_ons: Sequence[PileOn]) -> list[Target]:

@@ -38,6 +38,9 @@ ABUSE = or_(
     _is(StoredComment.flag, Flag.ABUSIVE) & (_undecided | _is(StoredComment.action, Action.HOLD)),
     _is(StoredComment.action, Action.REJECT, Action.BAN),
 )
+# The few comments that a filter by kind or by a high score can match.
+HIGH_PERCENT = 50
+NOTABLE = (StoredComment.kind_bits != literal_column("0")) | (StoredComment.score >= literal_column("0.49"))
 
 
 def _index(name: str, columns: str, where: ColumnElement[bool] | None = None) -> Index:
@@ -57,9 +60,11 @@ ALL_BY_THREAD = next(
 )
 WAITING_BY_PRIORITY = _index("waiting", f"channel_id priority text_hash {_FILTERED}", WAITING)
 WAITING_BY_TEXT = _index("waiting_copies", f"channel_id text_hash priority {_FILTERED}", WAITING)
+NOTABLE_BY_TIME = _index("notable", f"{_NEWEST} video_id", NOTABLE)
 HELD_BY_TIME = _index("held", f"{_NEWEST} video_id", HELD)
 DECIDED_BY_TIME = _index("decided", f"{_NEWEST} video_id", DECIDED)
 UNCHECKED_BY_TIME = _index("unchecked", f"{_NEWEST} video_id", UNCHECKED)
 ABUSE_BY_TIME = _index("abuse", _NEWEST, ABUSE)
+ABUSE_BY_TOPIC = _index("abuse_by_topic", "channel_id topic published_at id kind_bits score", ABUSE)
 ABUSE_BY_VIDEO = _index("abuse_by_video", "channel_id video_id published_at id topic kind_bits score", ABUSE)
 ABUSE_BY_AUTHOR = _index("abuse_by_author", "channel_id author_id published_at", ABUSE)

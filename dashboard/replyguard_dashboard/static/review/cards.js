@@ -76,10 +76,14 @@ export function parse(html) {
 async function load(after) {
   const page = await get(list.comments, { after });
   if (!after) holder.replaceChildren();
+  const current = currentCard();
+  const ranOut = current && !allCards().slice(allCards().indexOf(current)).some(isOpen);
   holder.append(parse(page.html));
   list.after = page.after ?? "";
   more.hidden = !list.after;
   settle([], false);
+  if (ranOut) movePast(current);
+  if (!after) moveTo(allCards()[0], { focus: false });
   holder.dispatchEvent(new Event("change", { bubbles: true }));
 }
 

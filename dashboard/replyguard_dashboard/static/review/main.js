@@ -11,6 +11,8 @@ import { complain } from "./toast.js";
  */
 function press(action) {
   const place = selection().cards.length ? byId("bulk") : currentCard();
+  // One press too many at the end of a list must not overturn the last decision.
+  if (place?.classList.contains("settled")) return;
   /** @type {HTMLElement | null | undefined} */ (place?.querySelector(`[data-action="${action}"]`))?.click();
 }
 

@@ -1,0 +1,139 @@
+"""Working through the queue in Chromium. Any console error fails a test."""
+
+import pytest
+from playwright.sync_api import expect
+
+from replyguard_server.tables.comments import Action
+from tests.dashboard.browsing import DESKTOP, PHONE, check_page
+from tests.dashboard.comments import actions_on, add_video, comment, connect, save
+from tests.support.processes import wait_for
+
+QUEUE = "/channels/1/review"
+both_widths = pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
+
+
+@pytest.fixture
+def insults(site, channel):
+    """Thirty, in the queue's order: more than a page. The first has a reply, the second a copy."""
+    connect(site, channel)
+    video = add_video(site, channel)
+    insults = save(site, *(comment(channel, f"idiot {n}", 0.99 - n / 100, video=video) for n in range(30)))
+    save(site, comment(channel, "please be kind", 0.1, parent=insults[0], author="@kind"))
+    save(site, comment(channel, "IDIOT 1", 0.6, video=video))
+    return insults
+
+
+def expect_actions(site, comments, actions):
+    wait_for(lambda: actions_on(site, *comments) == actions, timeout=30)
+
+
+def press(page, keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_the_whole_queue_is_cleared_from_the_keyboard_without_a_page_load(site, insults, page):
+    page.goto(QUEUE)
+    page.on("load", lambda _: page.problems.append("the page was loaded again"))
+    current = page.locator(".comment.current")
+    expect(current.locator(".words")).to_have_css("filter", "blur(7px)")
+    press(page, "st")
+    expect(current.locator(".words").first).to_have_css("filter", "none")
+    expect(current).to_contain_text("please be kind")
+
+    press(page, "jjka")
+    expect(page.locator("#toast")).to_contain_text("Keeping 2 comments.")
+    press(page, "hu")
+    expect(page.locator("#toast")).to_contain_text("Undid")
+    assert actions_on(site, *insults[:3]) == [None, Action.KEEP, None]
+    expect(current).to_have_attribute("data-id", str(insults[2].id))
+
+    press(page, "kk" + "h" * 20)
+    expect(page.locator(".comment")).to_have_count(30)
+    press(page, "h" * 9 + "a")
+    expect(page.get_by_text("That is all of them")).to_be_visible()
+    expect(page.locator("#count")).to_have_text("0 comments")
+    assert actions_on(site, *insults) == [Action.HOLD, Action.KEEP] + [Action.HOLD] * 28
+
+
+@both_widths
+def test_a_rejection_is_confirmed_offers_evidence_and_can_be_undone(site, insults, page, viewport):
+    page.set_viewport_size(viewport)
+    page.goto(QUEUE)
+    first, dialog = page.locator(".comment").first, page.get_by_role("dialog")
+    first.get_by_role("button", name="Ban").click()
+    dialog.get_by_role("button", name="Cancel").click()
+    first.get_by_role("button", name="Reject").click()
+    expect(dialog).to_contain_text("1 reply will be hidden")
+    with page.expect_popup() as report:
+        dialog.get_by_role("button", name="evidence report").click()
+    expect(report.value.locator(".exhibit")).to_contain_text("idiot 0")
+    assert actions_on(site, insults[0]) == [None]
+
+    dialog.get_by_role("button", name="Reject").click()
+    expect(first).to_contain_text("Reject pending")
+    first.get_by_role("button", name="Undo").click()
+    expect(first.get_by_role("button", name="Keep")).to_be_visible()
+    assert actions_on(site, insults[0]) == [None]
+
+
+@both_widths
+def test_some_comments_or_all_that_match_are_decided_together(site, insults, page, viewport):
+    page.set_viewport_size(viewport)
+    page.goto(QUEUE)
+    boxes, bulk = page.get_by_label("Select this comment"), page.locator("#bulk")
+    boxes.nth(0).check()
+    boxes.nth(2).check()
+    bulk.get_by_role("button", name="Keep").click()
+    expect_actions(site, insults[:4], [Action.KEEP, None, Action.KEEP, None])
+
+    page.get_by_label("Select all listed").check()
+    page.get_by_role("button", name="Select all that match").click()
+    bulk.get_by_role("button", name="Hold").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Hold 29 comments?")
+    page.keyboard.press("Enter")
+    expect(page.locator("#count")).to_have_text("0 comments")
+    assert actions_on(site, insults[0], insults[-1]) == [Action.KEEP, Action.HOLD]
+    page.locator("#toast").get_by_role("button", name="Undo").click()
+    expect(page.locator("#count")).to_have_text("29 comments")
+
+
+def test_a_decision_that_could_not_be_saved_comes_back(site, insults, page):
+    page.goto(QUEUE)
+    page.context.set_offline(True)
+    press(page, "h")
+    expect(page.locator("#toast")).to_contain_text("cannot be reached")
+    expect(page.locator(".comment.settled")).to_have_count(0)
+    assert actions_on(site, insults[0]) == [None]
+    assert all("ERR_INTERNET_DISCONNECTED" in problem for problem in page.problems)
+    page.problems.clear()
+
+
+@both_widths
+def test_filters_land_in_the_address_and_typing_decides_nothing(site, insults, page, viewport):
+    page.set_viewport_size(viewport)
+    page.goto(QUEUE)
+    page.get_by_role("searchbox").press_sequentially("hah")
+    page.get_by_role("searchbox").fill("idiot")
+    page.get_by_role("button", name="Filters").click()
+    page.get_by_label("Score from").fill("97")
+    page.get_by_role("button", name="Apply").click()
+    page.wait_for_url(f"**{QUEUE}?tab=review&q=idiot&days=7&min_score=97")
+    expect(page.locator(".comment")).to_have_count(3)
+    assert actions_on(site, insults[0]) == [None]
+
+
+def test_the_queue_is_accessible_in_each_of_its_states(site, channel, page):
+    connect(site, channel)
+    top = comment(channel, "idiot", video=add_video(site, channel), spans=[[0, 5]])
+    save(site, top, comment(channel, "fool", 0.8, parent=top), comment(channel, "clown", 0.7))
+    page.goto(QUEUE)
+    press(page, "stjhx")
+    expect(page.locator("#review")).to_contain_text("Hold pending")
+    check_page(page)
+    press(page, "b")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    check_page(page)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Filters").click()
+    check_page(page)
