@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from replyguard_dashboard.access import channel_member, channel_owner, current_account, current_actor
 from replyguard_dashboard.manage.routing import blueprint, go_to, require_youtube
+from replyguard_server.clock import now
 from replyguard_server.health import worker_state
 from replyguard_server.moderation import decisions, delivery, expiring, setup
 from replyguard_server.moderation.connection import why_cannot_act
@@ -20,12 +21,14 @@ from replyguard_server.youtube import quota
 @channel_member
 def status(channel: Channel) -> ResponseReturnValue:
     require_youtube(channel)
+    scan = status_of(channel)
     notices = {notice.topic: notice for notice in notices_for(channel.id)}
     return render_template(
         "manage/status.html",
         channel=channel,
         is_owner=current_account().is_owner,
-        scan=status_of(channel),
+        scan=scan,
+        scan_is_due=scan.next_scan_at is not None and scan.next_scan_at <= now(),
         worker=worker_state(),
         quota=quota.usage(),
         notices=notices,

@@ -1,6 +1,8 @@
 """Searches a video for pile-ons, and raises the alarm for those under way."""
 
-from sqlalchemy import delete, select
+from datetime import timedelta
+
+from sqlalchemy import delete, select, update
 
 from replyguard_server.alerts.outbox import raise_alert
 from replyguard_server.clock import now
@@ -12,6 +14,8 @@ from replyguard_server.tables.alerts import AlertKind
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.pile_ons import PileOn, PileOnSearch
 
+RETRY_AFTER = timedelta(minutes=5)
+
 
 def video_to_search() -> int | None:
     due = select(PileOnSearch.video_id).where(PileOnSearch.due_at <= now())
@@ -19,11 +23,18 @@ def video_to_search() -> int | None:
 
 
 def search_video(video_id: int) -> None:
+    # The requests are put off, not taken, so that they outlive a crash. A new one brings them forward again.
+    retry_at = now() + RETRY_AFTER
+    requests = update(PileOnSearch).filter_by(video_id=video_id).values(due_at=retry_at)
+    live = any(db.session.scalars(requests.returning(PileOnSearch.live)).all())
+    db.session.commit()
     video = db.session.get(Video, video_id)
+    found = search(video) if video else []
     if video and change_channel(video.channel_id):
-        requests = delete(PileOnSearch).filter_by(video_id=video_id).returning(PileOnSearch.live)
-        live = any(db.session.scalars(requests).all())
-        under_way = [found for found in search(video) if live and now() - found.last_at < WINDOW]
+        db.session.execute(delete(PileOnSearch).filter_by(video_id=video_id, due_at=retry_at))
+        db.session.execute(delete(PileOn).filter_by(video_id=video_id))
+        db.session.add_all(found)
+        under_way = [pile_on for pile_on in found if live and now() - pile_on.last_at < WINDOW]
         for pile_on in under_way:
             _alert(video, pile_on)
         if under_way:

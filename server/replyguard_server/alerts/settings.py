@@ -21,7 +21,7 @@ MOST_ADDRESSES = 10
 DEFAULT_KINDS = [kind for kind in AlertKind if kind is not AlertKind.DIGEST]
 
 # Apprise's warnings quote addresses, and it does not always recognise the password in one.
-logging.getLogger("apprise").propagate = False
+logging.getLogger("apprise").disabled = True
 
 
 def service_at(address: str) -> "NotifyBase | None":

@@ -14,7 +14,7 @@ from replyguard_server.moderation.scored import SCORED, Scored, read_scored
 from replyguard_server.tables.comments import Action, StoredComment
 from replyguard_server.tables.moderation import Decision
 
-RECENT_DECISIONS = 2000
+RECENT_DECISIONS = 1000
 DECISIONS_FOR_A_SUGGESTION = 20
 # Fewer mistakes saved than this may be chance.
 MISTAKES_SAVED_FOR_A_SUGGESTION = 3

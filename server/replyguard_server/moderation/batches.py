@@ -36,6 +36,7 @@ class Item(NamedTuple):
     """A decision in a call, as it stood before the call."""
 
     id: int
+    channel_id: int
     comment_id: int
     youtube_id: str
     thread_id: str
@@ -60,32 +61,38 @@ def waiting_batches() -> list[Batch]:
 def claim(batch: Batch) -> list[Item]:
     """Commit that these are on their way before they are, so that an undo knows, also after a crash."""
     change_channel(batch.channel_id)
-    query = (
-        select(
-            Decision.id,
-            Decision.comment_id,
-            StoredComment.youtube_id,
-            StoredComment.thread_id,
-            StoredComment.refreshed_at,
-            Decision.attempts,
-            Decision.may_have_arrived,
-        )
-        .join(StoredComment)
+    first = (
+        select(Decision.id)
         .where(is_pending(batch.channel_id), Decision.not_before <= now(), _BANS.is_(batch.ban))
-        .where(Decision.wanted == batch.wanted, Decision.lot == batch.lot)
+        .filter_by(wanted=batch.wanted, lot=batch.lot)
         .order_by(Decision.urgent.desc(), Decision.id)
+        .limit(BATCH_SIZE)
     )
-    items = list(map(Item._make, db.session.execute(query.limit(BATCH_SIZE))))
-    claimed = amend(items, may_have_arrived=True, attempts=Decision.attempts + 1)
+    query = select(
+        Decision.id,
+        Decision.channel_id,
+        Decision.comment_id,
+        StoredComment.youtube_id,
+        StoredComment.thread_id,
+        StoredComment.refreshed_at,
+        Decision.attempts,
+        Decision.may_have_arrived,
+    )
+    items = list(map(Item._make, db.session.execute(query.join(StoredComment).where(Decision.id.in_(first)))))
+    amend(items, may_have_arrived=True, attempts=Decision.attempts + 1)
     db.session.commit()
-    return [item for item in items if item.id in claimed]
+    return items
 
 
-def amend(items: Sequence[Item], **values: Any) -> set[int]:
-    """Change the decisions that have not been replaced in the meantime, and return their ids."""
-    ids = [item.id for item in items]
-    change = update(Decision).where(Decision.id.in_(ids)).filter_by(state=Delivery.PENDING).values(**values)
-    return set(db.session.scalars(change.returning(Decision.id)))
+def amend(items: Sequence[Item], **values: Any) -> None:
+    """Change the decisions that have not been replaced in the meantime."""
+    if items:
+        change_channel(items[0].channel_id)
+    # Not tested with =, which would let SQLite search all pending decisions by that index.
+    pending = Decision.state.not_in([Delivery.DONE, Delivery.FAILED, Delivery.REPLACED])
+    db.session.execute(
+        update(Decision).where(Decision.id.in_([item.id for item in items]), pending).values(**values)
+    )
 
 
 def mark_refused(items: Sequence[Item], **values: Any) -> None:

@@ -13,6 +13,7 @@ from replyguard_server.moderation.delivery import has_failed, is_pending
 from replyguard_server.moderation.history import Outcome, Step, Subject, add_steps
 from replyguard_server.moderation.wording import counted
 from replyguard_server.scanning.expiry import GONE
+from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action, Visibility
 from replyguard_server.tables.moderation import FINAL_ACTIONS, Decision, Delivery
@@ -52,9 +53,7 @@ def decide(channel: Channel, comment_ids: Iterable[int], action: Action, actor: 
         # An undo must never be what rejects a comment.
         return Step(action, None if comment.action in (action, *FINAL_ACTIONS) else comment.action)
 
-    outcome = add_steps(channel, comment_ids, choose, actor, SUMMARIES[action])
-    db.session.commit()
-    return outcome
+    return add_steps(channel, comment_ids, choose, actor, SUMMARIES[action])
 
 
 def undo(
@@ -74,7 +73,6 @@ def undo(
         return Step(last.earlier_action, None)
 
     outcome = add_steps(channel, comment_ids, choose, actor, "Undo the decision on {}")
-    db.session.commit()
     if too_late and not outcome.count:
         raise ReplyguardError("The rejection has gone to YouTube and is final, so it cannot be undone.")
     return outcome
@@ -85,6 +83,7 @@ def retry(channel: Channel, actor: Actor, comment_ids: Collection[int] | None = 
     failed = has_failed(channel.id)
     if comment_ids is not None:
         failed &= Decision.comment_id.in_(comment_ids)
+    change_channel(channel.id)
     again = update(Decision).where(failed).values(state=Delivery.PENDING, attempts=0, note=None, urgent=True)
     count = len(db.session.scalars(again.returning(Decision.id)).all())
     entry = audit.record(channel.id, actor, f"Retry {counted(count, 'failed decision')}") if count else None
@@ -93,6 +92,7 @@ def retry(channel: Channel, actor: Actor, comment_ids: Collection[int] | None = 
 
 
 def dismiss_failures(channel: Channel, actor: Actor) -> None:
+    change_channel(channel.id)
     dismissal = update(Decision).where(has_failed(channel.id)).values(dismissed=True)
     if count := len(db.session.scalars(dismissal.returning(Decision.id)).all()):
         audit.record(channel.id, actor, f"Dismissed {counted(count, 'failed decision')}")
@@ -101,5 +101,6 @@ def dismiss_failures(channel: Channel, actor: Actor) -> None:
 
 def send_now(channel: Channel) -> None:
     """Skip the wait for more decisions to share a call. A rejection still has its minute."""
+    change_channel(channel.id)
     db.session.execute(update(Decision).where(is_pending(channel.id)).values(urgent=True))
     db.session.commit()

@@ -40,5 +40,6 @@ def count_decisions(condition: ColumnElement[bool]) -> int:
 
 
 def with_comments(condition: ColumnElement[bool], limit: int) -> Sequence[Row[Decision, StoredComment]]:
-    query = select(Decision, StoredComment).join(StoredComment).where(condition)
-    return db.session.execute(query.order_by(Decision.id.desc()).limit(limit)).all()
+    latest = select(Decision.id).where(condition).order_by(Decision.id.desc()).limit(limit)
+    query = select(Decision, StoredComment).join(StoredComment).where(Decision.id.in_(latest))
+    return db.session.execute(query.order_by(Decision.id.desc())).all()

@@ -9,6 +9,7 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.scanning.expiry import expiring_soon
 from replyguard_server.tables.alerts import Checkup
+from replyguard_server.tables.comment_indexes import HELD
 from replyguard_server.tables.comments import StoredComment, Visibility
 from replyguard_server.tables.moderation import Decision
 
@@ -29,7 +30,8 @@ def expiring_holds(channel_id: int) -> Select[StoredComment]:
     held_since = select(Decision.id).where(Decision.comment_id == StoredComment.id, Decision.sent_at > since)
     return select(StoredComment).where(
         StoredComment.channel_id == channel_id,
-        StoredComment.visibility == Visibility.HELD,
+        HELD,
+        StoredComment.visibility != Visibility.PUBLISHED,
         StoredComment.published_at <= since,
         ~held_since.exists(),
     )

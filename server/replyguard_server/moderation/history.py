@@ -18,7 +18,7 @@ from replyguard_server.scanning.expiry import GONE
 from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action, StoredComment, Visibility
-from replyguard_server.tables.moderation import FINAL_ACTIONS, Decision, Delivery
+from replyguard_server.tables.moderation import FINAL_ACTIONS, AuditEntry, Decision, Delivery
 
 UNDO_TIME = timedelta(minutes=1)
 CHUNK = 2000
@@ -67,52 +67,55 @@ def add_steps(
     summary: str,
     automatic: bool = False,
 ) -> Outcome:
-    """`summary` is the audit entry, with {} for the number of comments. The caller commits."""
-    ids = sorted(set(comment_ids))
-    change_channel(channel.id)
-    entry = audit.record(channel.id, actor, summary)
-    batch = {
-        "channel_id": channel.id,
-        "batch_id": entry.id,
-        "actor_name": actor.name,
-        "automatic": automatic,
-        "created_at": entry.created_at,
-    }
-    count = sum(_add_chunk(channel, ids[at : at + CHUNK], choose, batch) for at in range(0, len(ids), CHUNK))
-    if count == 0:
-        db.session.delete(entry)
-        return Outcome(None, 0, len(ids))
-    entry.summary = summary.format(counted(count, "comment"))
-    return Outcome(entry.id, count, len(ids) - count)
+    """`summary` is the audit entry, with {} for the number of comments.
+
+    A rule's steps join the caller's transaction. A person's may be many, and are committed in chunks.
+    """
+    ids, count = sorted(set(comment_ids)), 0
+    entry = None
+    for at in range(0, len(ids), CHUNK):
+        change_channel(channel.id)
+        if steps := _plan_chunk(channel, ids[at : at + CHUNK], choose):
+            entry = entry or audit.record(channel.id, actor, summary)
+            count += len(steps)
+            entry.summary = summary.format(counted(count, "comment"))
+            _store(steps, entry, automatic)
+        if not automatic:
+            db.session.commit()
+    return Outcome(entry.id if entry else None, count, len(ids) - count)
 
 
-def _add_chunk(channel: Channel, ids: list[int], choose: Chooser, batch: dict[str, Any]) -> int:
-    query = select(*(getattr(StoredComment, name) for name in Subject._fields)).where(
-        StoredComment.id.in_(ids)
-    )
-    rows = db.session.execute(query)
-    comments = [Subject(*row) for row in rows if row.channel_id == channel.id]
+def _plan_chunk(channel: Channel, ids: list[int], choose: Chooser) -> list[tuple[Subject, dict[str, Any]]]:
+    columns = select(*(getattr(StoredComment, name) for name in Subject._fields))
+    comments = map(Subject._make, db.session.execute(columns.where(StoredComment.id.in_(ids))))
     latest = latest_decisions(ids)
+    return [
+        (comment, _plan(channel, comment, latest.get(comment.id), step))
+        for comment in comments
+        if comment.channel_id == channel.id and (step := choose(comment, latest.get(comment.id)))
+    ]
 
-    decisions, videos = [], set()
-    for comment in comments:
-        last = latest.get(comment.id)
-        if (step := choose(comment, last)) is None:
-            continue
-        decisions.append(batch | _plan(channel, comment, last, step))
-        if Action.KEEP in (comment.action, step.action):
-            videos.add(comment.video_id)
-        if last is not None:
-            last.check_at = None
-            if last.state is not Delivery.DONE:
-                last.state = Delivery.REPLACED
-    if decisions:
-        db.session.execute(insert(Decision).execution_options(render_nulls=True), decisions)
-    for action in {decision["action"] for decision in decisions}:
-        changed = [decision["comment_id"] for decision in decisions if decision["action"] is action]
-        db.session.execute(update(StoredComment).where(StoredComment.id.in_(changed)).values(action=action))
-    request_search(videos)
-    return len(decisions)
+
+def _store(steps: list[tuple[Subject, dict[str, Any]]], entry: AuditEntry, automatic: bool) -> None:
+    connection = db.session.connection()
+    earlier = update(Decision).where(Decision.comment_id.in_([comment.id for comment, _ in steps]))
+    unfinished = Decision.state.not_in([Delivery.DONE, Delivery.REPLACED])
+    connection.execute(earlier.where(unfinished).values(state=Delivery.REPLACED))
+    connection.execute(earlier.where(Decision.check_at.is_distinct_from(None)).values(check_at=None))
+    batch = insert(Decision).values(
+        channel_id=entry.channel_id,
+        batch_id=entry.id,
+        actor_name=entry.actor_name,
+        automatic=automatic,
+        created_at=entry.created_at,
+    )
+    connection.execute(batch, [step for _, step in steps])
+    for action in {step["action"] for _, step in steps}:
+        changed = [comment.id for comment, step in steps if step["action"] is action]
+        connection.execute(update(StoredComment).where(StoredComment.id.in_(changed)).values(action=action))
+    request_search(
+        comment.video_id for comment, step in steps if Action.KEEP in (comment.action, step["action"])
+    )
 
 
 def _plan(channel: Channel, comment: Subject, last: Decision | None, step: Step) -> dict[str, Any]:

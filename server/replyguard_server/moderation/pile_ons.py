@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
@@ -41,7 +41,10 @@ def request_search(video_ids: Iterable[int | None], live: bool = False) -> None:
     due_at = now() + (LIVE_DELAY if live else BACKGROUND_DELAY)
     rows = [{"video_id": id, "live": live, "due_at": due_at} for id in sorted(set(filter(None, video_ids)))]
     if rows:
-        db.session.execute(upsert(PileOnSearch).on_conflict_do_nothing(), rows)
+        request = upsert(PileOnSearch).on_conflict_do_update(
+            index_elements=["video_id", "live"], set_={"due_at": due_at}, where=PileOnSearch.due_at > due_at
+        )
+        db.session.execute(request, rows)
 
 
 def bursts(
@@ -68,7 +71,7 @@ def bursts(
 
 
 def search(video: Video) -> list[PileOn]:
-    """Replace the video's pile-ons with what its comments now show. The caller commits."""
+    """The pile-ons that the video's comments now show, unsaved."""
     query = select(StoredComment.published_at, StoredComment.author_id, StoredComment.thread_id).where(
         StoredComment.channel_id == video.channel_id,
         StoredComment.video_id == video.id,
@@ -89,8 +92,6 @@ def search(video: Video) -> list[PileOn]:
         for run in _video_bursts(video, attacks)
         if len({attack.thread_id for attack in run}) > 1
     ]
-    db.session.execute(delete(PileOn).filter_by(video_id=video.id))
-    db.session.add_all(found)
     return found
 
 

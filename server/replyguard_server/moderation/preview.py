@@ -8,7 +8,7 @@ from replyguard_server.moderation.scored import SCORED, Scored, read_scored
 from replyguard_server.tables.comments import Action, Flag, StoredComment
 from replyguard_server.tables.rules import HoldRule
 
-RECENT_COMMENTS = 2000
+RECENT_COMMENTS = 1000
 FLAGGED = (Flag.REVIEW, Flag.ABUSIVE)
 
 

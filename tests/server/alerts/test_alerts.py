@@ -4,7 +4,13 @@ import pytest
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.alerts.sending import send_test
-from replyguard_server.alerts.settings import DEFAULT_KINDS, add_address, choose_alerts, settings_of
+from replyguard_server.alerts.settings import (
+    DEFAULT_KINDS,
+    add_address,
+    choose_alerts,
+    service_name,
+    settings_of,
+)
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.moderation.connection import mark_dead
@@ -152,3 +158,16 @@ def test_the_digest_comes_once_a_day_if_asked_for(any_scene, inbox, wait):
     assert inbox == [
         "In the last day: 4 comments, 1 abusive, 1 threat, 0 pile-ons, 1 unchecked. 1 waiting for review."
     ]
+
+
+@pytest.mark.parametrize(
+    "address, name",
+    [
+        (f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 68}", "Discord"),
+        (f"https://hooks.slack.com/services/T00000000/B00000000/{'a' * 24}", "Slack"),
+        ("mailto://name:password@gmail.com", "E-Mail"),
+        ("ntfys://a-long-secret-topic", "ntfy"),
+    ],
+)
+def test_the_kinds_of_address_that_the_page_suggests_are_understood(address, name):
+    assert service_name(address) == name
