@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from replyguard_detector.model import find_folder
+from replyguard_detector.text.letters import plain_letter
 from replyguard_detector.text.normaliser import Normaliser, Span
 
 # A word, or a symbol that can be part of one (c++, $$$, an emoji). Other punctuation only parts words.
@@ -20,13 +21,15 @@ def _english_words() -> list[str]:
 
 class BlockedWords:
     def __init__(self, words: Iterable[str]) -> None:
-        plain = Normaliser(vocabulary=(), targets=(), spelling_only=True)
-        phrases = {tuple(_TOKEN.findall(plain(word))) for word in words} - {()}
+        typed = list(words)
+        # An owner's own spelling, such as "n00b" or "www", is a word to find and not one to correct.
+        letters = "".join(map(plain_letter, " ".join(typed))).lower()
+        targets = sorted(set(_TOKEN.findall(letters)))
+        self._normalise = Normaliser(_english_words() if typed else (), targets, spelling_only=True)
         self._phrases: dict[int, set[tuple[str, ...]]] = {}
-        for phrase in phrases:
-            self._phrases.setdefault(len(phrase), set()).add(phrase)
-        targets = sorted({word for phrase in phrases for word in phrase})
-        self._normalise = Normaliser(_english_words() if phrases else (), targets, spelling_only=True)
+        for entry in typed:
+            if phrase := tuple(_TOKEN.findall(self._normalise(entry))):
+                self._phrases.setdefault(len(phrase), set()).add(phrase)
 
     def find(self, text: str) -> list[Span]:
         """Where whole blocked words or phrases stand, as [start, end) in the original text."""

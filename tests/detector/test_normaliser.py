@@ -69,6 +69,7 @@ def test_every_normalised_character_is_traced_to_the_original(normalise, text):
         (["diner"], "dinner at the diiiner", ["diiiner"]),
         (["free robux"], "FREE \n r0bux! free stuff", ["FREE \n r0bux"]),
         (["spam.example"], "see https://spam.example/now", ["spam.example"]),
+        (["www.spam.example", "n00b"], "n00b, see WWW.spam.example", ["n00b", "WWW.spam.example"]),
         (["🤡"], "a clown 🤡", ["🤡"]),
         (["clown"], "a clown 🤡", ["clown"]),
         (["heart", "eyes"], "❤️ 😍", []),
@@ -80,3 +81,8 @@ def test_every_normalised_character_is_traced_to_the_original(normalise, text):
 )
 def test_blocked_words_are_found_whole_and_through_disguises(words, text, found):
     assert [text[start:end] for start, end in BlockedWords(words).find(text)] == found
+
+
+@given(st.from_regex(r"[a-zA-Z0-9é][a-z0-9é.$!' -]{0,12}", fullmatch=True))
+def test_a_blocked_phrase_is_always_found_as_it_was_typed(phrase):
+    assert BlockedWords([phrase]).find(f"well ({phrase}) then")
