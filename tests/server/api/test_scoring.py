@@ -138,8 +138,8 @@ def test_it_writes_nothing_and_so_answers_while_a_backfill_holds_the_database(ap
     assert not any(INSULT.encode() in file.read_bytes() for file in home.rglob("*") if file.is_file())
 
 
-def test_schemathesis_finds_no_answer_outside_the_openapi_document(app):
-    schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app)
+def test_schemathesis_finds_no_answer_outside_the_openapi_document(make_app):
+    schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", make_app(open_api=True))
     checks = [
         not_a_server_error,
         status_code_conformance,

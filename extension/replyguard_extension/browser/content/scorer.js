@@ -1,9 +1,7 @@
 // Gets a verdict for each comment: those in view first, in batches, one request at a time.
-/* global youtube, VerdictCache, piecesOf, PIECE_COMMENTS, SLICE_MS */
+/* global youtube, VerdictCache, piecesOf, Batch, applyVerdicts, PIECE_COMMENTS, SLICE_MS */
 /* exported Scorer */
 
-// Small enough that a comment which scrolls into view never waits long behind a batch.
-const BATCH_CHARACTERS = 5000;
 // After this long without an answer, comments show as usual until one comes.
 const PATIENCE_MS = 4000;
 // A background tab is never told what is in view.
@@ -52,7 +50,13 @@ class Scorer {
       this.#waiting.add(element);
       this.#viewObserver.observe(element);
     }
-    if (this.#state === "idle" && this.#waiting.size) this.#later("looking", VIEW_TIMEOUT_MS);
+    if (this.#state !== "idle" || !this.#waiting.size) return;
+    this.#later("looking", VIEW_TIMEOUT_MS);
+    // A few comments need no order, so the server can work on them while the browser lays them out.
+    queueMicrotask(() => {
+      const areFew = this.#waiting.size <= PIECE_COMMENTS && document.readyState !== "loading";
+      if (areFew && this.#state === "looking") this.#next();
+    });
   }
 
   /** Stop backing off, because the settings changed or the server is back. */
@@ -90,26 +94,24 @@ class Scorer {
     this.#state = "asking";
     const title = youtube.videoTitle();
     const batch = this.#takeBatch([settings.server, settings.sensitivity, title].join("\n"));
-    const retryAt = batch.size ? await this.#ask(batch, title, settings) : 0;
+    const retryAt = batch.pieces.size ? await this.#ask(batch, title, settings) : 0;
     // The failure says nothing about settings that have changed since.
     if (retryAt && settings === this.#page.settings()) this.#later("backing off", retryAt - Date.now());
     else this.#later("looking", 0);
   }
 
   /**
-   * Answer what the cache can, and return the next pieces to send, by their cache keys.
+   * Answer what the cache can, and return the next pieces to send.
    * @param {string} circumstances All but the texts that a verdict depends on.
    */
   #takeBatch(circumstances) {
     const deadline = performance.now() + SLICE_MS;
-    /** @type {Map<string, Piece[]>} */
-    const batch = new Map();
+    const batch = new Batch();
     /** @type {Map<Element, Map<PageComment, Piece>>} */
     const threads = new Map();
     const answered = [];
-    let [comments, characters] = [0, 0];
     for (const element of this.#inView.size ? this.#inView : this.#waiting) {
-      if (comments >= PIECE_COMMENTS || characters >= BATCH_CHARACTERS || performance.now() > deadline) break;
+      if (batch.isFull || performance.now() > deadline) break;
       this.#stopWaiting(element);
       const comment = this.#page.comments.get(element);
       if (!comment?.text) continue;
@@ -117,16 +119,14 @@ class Scorer {
       const piece = threads.get(comment.thread)?.get(comment);
       if (!piece) continue;
 
-      for (const member of piece.comments.slice(piece.context)) this.#stopWaiting(member.element);
+      const members = piece.comments.slice(piece.context).map(({ element }) => element);
+      for (const member of members) this.#stopWaiting(member);
       const key = JSON.stringify([circumstances, piece.parents, piece.comments.map(({ text }) => text)]);
       const verdicts = this.#cache.get(key);
-      if (verdicts) answered.push(...applyVerdicts(piece, verdicts));
-      else if (batch.has(key)) batch.get(key)?.push(piece);
-      else {
-        batch.set(key, [piece]);
-        comments += piece.comments.length;
-        characters += piece.characters;
-      }
+      if (verdicts) {
+        applyVerdicts(piece, verdicts);
+        answered.push(...members);
+      } else batch.add(key, piece);
     }
     this.#page.redraw(answered);
     return batch;
@@ -141,20 +141,19 @@ class Scorer {
   }
 
   /**
-   * @param {Map<string, Piece[]>} batch
+   * @param {Batch} batch
    * @param {string} title
    * @param {Settings} settings
    * @returns {Promise<number>} When to try again, or 0 after an answer.
    */
   async #ask(batch, title, { sensitivity }) {
-    const distinct = [...batch.values()].map(([piece]) => piece);
     this.#patience ||= setTimeout(() => this.#setAway(true), PATIENCE_MS);
     /** @type {{results: Verdict[]} | Failure | undefined} */
     let answer;
     try {
       answer = await chrome.runtime.sendMessage({
         type: "score",
-        comments: toSend(distinct, title),
+        comments: batch.toSend(title),
         sensitivity,
       });
     } catch {
@@ -162,17 +161,12 @@ class Scorer {
     }
 
     if (answer && "results" in answer) {
-      const answered = [];
-      for (const [key, pieces] of batch) {
-        const verdicts = answer.results.splice(0, pieces[0].comments.length);
-        this.#cache.set(key, verdicts);
-        answered.push(...pieces.flatMap((piece) => applyVerdicts(piece, verdicts)));
-      }
-      this.#page.redraw(answered);
+      batch.receive(answer.results, this.#cache);
+      this.#page.redraw(batch.elements);
       this.#setAway(false);
       return 0;
     }
-    this.request([...batch.values()].flat().flatMap((piece) => piece.comments.map(({ element }) => element)));
+    this.request(batch.elements);
     if (answer) this.#setAway(true);
     return answer?.retryAt ?? Date.now() + RESTART_MS;
   }
@@ -185,33 +179,4 @@ class Scorer {
     this.serverIsAway = away;
     this.#page.redraw();
   }
-}
-
-/**
- * The ids are only places in the request, and authors stay out: one of them may be the viewer.
- * @param {Piece[]} pieces
- * @param {string} title
- * @returns {SentComment[]}
- */
-function toSend(pieces, title) {
-  return pieces.flatMap(({ comments, parents }, thread) =>
-    comments.map(({ text }, place) => ({
-      id: `${thread}-${place}`,
-      text,
-      ...(place > 0 && { parent_id: `${thread}-${parents[place]}` }),
-      ...(title && { video_title: title }),
-    })),
-  );
-}
-
-/**
- * A comment that was replaced in the meantime is no longer on the page, so its verdict reaches nothing.
- * @param {Piece} piece
- * @param {Verdict[]} verdicts
- */
-function applyVerdicts({ comments, context }, verdicts) {
-  return comments.slice(context).map((comment, place) => {
-    comment.verdict = verdicts[context + place];
-    return comment.element;
-  });
 }
