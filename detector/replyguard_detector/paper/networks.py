@@ -47,7 +47,7 @@ class Trainer:
         self.blank_optimiser = [variable.numpy() for variable in self.network.optimizer.variables]
         # XLA more than halves the time of the LSTM's loop, but slows the convolution.
         self.step = tf.function(self._step, jit_compile=row.classifier.startswith("lstm"), autograph=False)
-        self.epoch = tf.function(self._epoch, [tf.TensorSpec([None], tf.int32)] * 2)
+        self.epoch = tf.function(self._epoch, [tf.TensorSpec([None], tf.int32)] * 2, autograph=False)
         self.predict = tf.function(
             self.network, [tf.TensorSpec([None, *self.inputs.shape[1:]], name="input")], autograph=False
         )
@@ -76,8 +76,11 @@ class Trainer:
         return build_network(self.row.task, self.row.classifier, tuple(self.inputs.shape[1:]))
 
     def _epoch(self, order: Any, validation: Any) -> Any:
-        for batch in tf.reshape(order, [-1, BATCH]):
-            self.step(*self._examples(batch))
+        def train_on_batch(start: Any) -> list[Any]:
+            self.step(*self._examples(tf.slice(order, [start], [BATCH])))
+            return [start + BATCH]
+
+        tf.while_loop(lambda start: start < tf.size(order), train_on_batch, [0], parallel_iterations=1)
         return self._loss(*self._examples(validation), training=False)
 
     def _examples(self, threads: Any) -> tuple[Any, Any]:
