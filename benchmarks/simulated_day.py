@@ -4,6 +4,7 @@ The worker's own jobs run against the stand-in. The clock stands still while the
 a second after they are due. Neither cost nor delay depends on the texts, so these are made up.
 """
 
+import logging
 import random
 from bisect import bisect_left
 from collections import defaultdict
@@ -19,6 +20,7 @@ from replyguard.standin import StandIn
 from replyguard.standin.oauth import connect_channel
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.logs import configure_logs
 from replyguard_server.moderation.audit import Actor
 from replyguard_server.moderation.decisions import decide
 from replyguard_server.scanning.channels import watch
@@ -174,6 +176,8 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--replies", nargs="+", choices=["any", "recent"], default=["any", "recent"])
     options = parser.parse_args()
+    configure_logs()
+    logging.disable(logging.INFO)
     size = Size(10, 2000, 200, timedelta(minutes=10), timedelta(minutes=30)) if options.small else Size()
     print(
         "| set-up | replies go to | reading units | moderating units "

@@ -1,3 +1,4 @@
+import logging
 import re
 from typing import TYPE_CHECKING
 
@@ -31,13 +32,15 @@ def command(target: str, watch: bool, full: bool) -> None:
     from replyguard_server.app import create_app
     from replyguard_server.detection import current_detector
     from replyguard_server.logs import configure_logs
-    from replyguard_server.scanning import once
+    from replyguard_server.scanning import failures, once
     from replyguard_server.scanning.channels import start_watching
     from replyguard_server.scanning.summary import count_stored
     from replyguard_server.settings import load_settings
     from replyguard_server.youtube import quota
 
     configure_logs()
+    # What cannot be read is named once, at the end.
+    logging.getLogger(failures.__name__).setLevel(logging.ERROR)
     with create_app(load_settings()).app_context():
         # A wrong model must fail before any quota is spent.
         current_detector()

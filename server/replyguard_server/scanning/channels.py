@@ -60,8 +60,8 @@ def stop_watching(channel: Channel) -> None:
 
 def wake(channel: Channel) -> None:
     """Forget earlier failures, since whoever asks may have mended their cause. The caller commits."""
-    quota.resume()
     change_channel(channel.id, failures=0, resting_until=None)
+    quota.resume()
     failing = update(Errand).filter_by(channel_id=channel.id).where(Errand.failures + Errand.restarts > 0)
     db.session.execute(failing.values(due_at=now(), failures=0, restarts=0, problem=None))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from zlib import crc32
 
 from sqlalchemy import ColumnElement, Index, select
 
@@ -24,7 +25,7 @@ def queue_checks(step: Step, ids: Sequence[int], video_id: int | None = None, he
     """`held` says that the held listing lacks these comments, so that a missing one is gone."""
     for start in range(0, len(ids), MAX_IDS):
         batch = list(ids[start : start + MAX_IDS])
-        subject = f"{batch[0]}-{batch[-1]}-{len(batch)}"
+        subject = f"{batch[0]}-{crc32(str(batch).encode())}"
         queue(
             step.channel_id,
             Purpose.CHECK,

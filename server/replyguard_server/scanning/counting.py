@@ -66,12 +66,13 @@ def _compare(step: Step, videos: Sequence[Video], request: dict[str, bool] | Non
     stored = visible_count([video.id for video in videos], asked_at)
     for video in videos:
         count, matched_at = counts.get(video.youtube_id), video.counted_at or asked_at
-        video.comment_count, video.counted_at = count, asked_at
-        if count is None:
-            changed = not video.closed and (request is not None or pace.is_young(video))
+        if video.closed:
+            changed = count is not None and (request is not None or count != video.comment_count)
+        elif count is None:
+            changed = request is not None or pace.is_young(video)
         else:
             changed = count != stored[video.id] + video.count_surplus
-            video.closed &= not changed
+        video.comment_count, video.counted_at = count, asked_at
         if video.read_at is None:
             queue_first_read(step, video)
         elif changed or (request and request["deep"]):

@@ -43,6 +43,8 @@ def record_failure(step: Step, errand: Errand, error: Exception) -> None:
     )
     wait = longest if lasting else _backoff(failures, longest)
     reported = lasting or failures >= FAILURES_BEFORE_REPORTING or restarts > 0
+    if reported:
+        log.warning("reading failed", channel=step.channel_id, purpose=errand.purpose.value, cause=problem)
     step.lock()
     state = db.session.scalar(select(Errand.state).filter_by(id=errand.id)) or {}
     spoilt = reason == "invalidPageToken" or (

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from time import monotonic
+from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, delete, select, true, update
+from sqlalchemy import ColumnElement, Select, delete, select, true, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
@@ -28,6 +29,8 @@ from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.errands import Errand, Purpose
 from replyguard_server.youtube.errors import AuthError, QuotaError, SetupError
 
+Copied = TypeVar("Copied", Channel, Errand)
+
 TURN_SECONDS = 1
 # Longer than a request can take.
 PATIENCE = timedelta(seconds=30)
@@ -49,13 +52,15 @@ HANDLERS: dict[Purpose, Callable[[Step, Errand], datetime | None]] = {
 }
 
 
+def _copy_of(table: type[Copied], query: Select[*tuple[Any, ...]]) -> Copied | None:
+    """An object outside the session, so that no change to it is committed before the page it describes."""
+    row = db.session.connection().execute(query).first()
+    return table(**row._mapping) if row else None
+
+
 def _next_errand(channel_id: int, which: ColumnElement[bool]) -> Errand | None:
     due = select(Errand).filter_by(channel_id=channel_id).where(Errand.due_at <= now(), which)
-    errand = db.session.scalar(due.order_by(Errand.rank, Errand.due_at, Errand.id).limit(1))
-    # Handlers change a copy, which is written only with the page that it describes.
-    if errand:
-        db.session.expunge(errand)
-    return errand
+    return _copy_of(Errand, due.order_by(Errand.rank, Errand.due_at, Errand.id).limit(1))
 
 
 def _settle(step: Step, errand: Errand, due_at: datetime | None) -> None:
@@ -114,10 +119,9 @@ def take_turn(
     """
     deadline = monotonic() + TURN_SECONDS
     with suppress(TurnOverError), lease(f"read:{channel_id}", patience) as held:
-        channel = held and db.session.get(Channel, channel_id, populate_existing=True)
+        channel = held and _copy_of(Channel, select(Channel).filter_by(id=channel_id))
         if not (held and channel):
             return False
-        db.session.expunge(channel)
         step = Step(channel, held)
         while monotonic() < deadline and (channel.resting_until or now()) <= now():
             errand = _next_errand(channel_id, true() if which is None else which)

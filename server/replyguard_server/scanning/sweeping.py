@@ -28,8 +28,14 @@ def sweep(step: Step, errand: Errand) -> datetime | None:
     video = db.session.scalar(
         rested.order_by(Video.read_at).limit(1).execution_options(populate_existing=True)
     )
-    if video is None:
+    if video is None or video.read_at is None:
         return pace.after(PAGE_INTERVAL)
+    pages = select(func.sum(func.coalesce(Video.comment_count, 0) // PAGE_SIZE + 1)).where(*videos)
+    per_page = min(PAGE_INTERVAL, LONGEST_ROUND / int(db.session.scalars(pages).one() or 1))
+    interval = per_page * pace.pages(video.comment_count)
+    # A video that searches for replies keep reading to its end needs no sweep.
+    if video.read_at + interval > now():
+        return video.read_at + interval
     queue(
         step.channel_id,
         Purpose.VIDEO,
@@ -38,6 +44,4 @@ def sweep(step: Step, errand: Errand) -> datetime | None:
         video_id=video.id,
         whole=True,
     )
-    pages = select(func.sum(func.coalesce(Video.comment_count, 0) // PAGE_SIZE + 1)).where(*videos)
-    per_page = min(PAGE_INTERVAL, LONGEST_ROUND / int(db.session.scalars(pages).one() or 1))
-    return now() + per_page * pace.pages(video.comment_count)
+    return now() + interval

@@ -52,7 +52,7 @@ def _read_on(step: Step, errand: Errand, video: Video, whole: bool) -> None:
             )
     except (NotFoundError, RefusedError):
         step.lock()
-        video.closed = state["ended"] = True
+        video.closed = state["ended"] = state["doubtful"] = True
         return
     video.closed = False
     active_since = LONG_AGO if state.get("deep") else video.read_at if state.get("whole") else None
@@ -76,7 +76,8 @@ def read_video(step: Step, errand: Errand) -> datetime | None:
     video, state = db.session.get_one(Video, errand.video_id, populate_existing=True), errand.state
     if not (paging.is_under_way(errand) or state.get("ended")):
         state |= _count_of(video)
-    whole = state.get("whole") or state.get("deep") or state["count"] is None or video.read_at is None
+    countless = state["count"] is None or video.read_at is None or video.closed
+    whole = state.get("whole") or state.get("deep") or countless
     if state.get("ended") or not (whole or state.get("more")):
         # The replies and checks that the last page called for have had their turn.
         if retry_at := _retry_awaited(errand):

@@ -16,7 +16,8 @@ from replyguard_server.tables.errands import Errand, Purpose, Urgency
 from replyguard_server.youtube.client import MAX_IDS
 from replyguard_server.youtube.resources import RemoteVideo
 
-UPLOADS_INTERVAL = timedelta(minutes=30)
+# The first comment on a new video makes it known sooner.
+UPLOADS_INTERVAL = timedelta(hours=1)
 WHOLE_LISTING_INTERVAL = timedelta(days=7)
 
 

@@ -1,11 +1,13 @@
 """The calls that Replyguard makes to YouTube."""
 
 from collections.abc import Collection
+from functools import cached_property
 from typing import Any
 
 from google.auth.credentials import Credentials
 
 from replyguard_server.database import db
+from replyguard_server.vault import WrongSecretKeyError
 from replyguard_server.youtube import keys, quota
 from replyguard_server.youtube.errors import NotFoundError, SetupError, YouTubeError
 from replyguard_server.youtube.resources import (
@@ -43,7 +45,14 @@ class YouTube:
         self.credentials = credentials
         self.moderating = moderating
         self.units_spent = 0
-        self._key = None if credentials else api_key or keys.api_key()
+        self._given_key = api_key
+
+    @cached_property
+    def _key(self) -> str | None:
+        try:
+            return None if self.credentials else self._given_key or keys.api_key()
+        except WrongSecretKeyError as error:
+            raise SetupError(str(error)) from None
 
     def _call(self, method: str, units: int = 1, **parameters: Any) -> Resource:
         if not (self.credentials or self._key):

@@ -7,6 +7,7 @@ from replyguard_server.database import db
 from replyguard_server.moderation.audit import Actor
 from replyguard_server.moderation.decisions import decide
 from replyguard_server.scanning.channels import stop_watching
+from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action, EarlierText, Flag, Visibility
 from tests.server.scanning.site import INSULT, KIND, ago
 
@@ -45,7 +46,8 @@ def test_a_late_reply_on_an_old_video_is_found_by_itself(site, standin):
     site.fill(100)
     site.watch()
     standin.add_reply(old[0], INSULT)
-    site.clock.run(minutes=40)
+    site.clock.sleep(minutes=31)
+    site.clock.work()
     site.assert_in_step()
 
 
@@ -136,6 +138,6 @@ def test_a_channel_that_is_no_longer_watched_costs_nothing(site, standin):
     stop_watching(site.channel)
     comment = standin.add_comment(site.video, KIND)
     site.clock.run(days=2)
-    assert not standin.calls
+    assert (standin.calls, db.session.scalar(select(Channel.watched))) == ({}, False)
     site.watch()
     assert site.get(comment).flag is Flag.CLEAN

@@ -82,15 +82,16 @@ def test_held_text_expires_without_a_connection_and_returns_once_published(site,
     assert db.session.scalar(select(EarlierText.id)) is None
 
 
-def test_text_that_cannot_be_refreshed_goes_after_a_day_of_trying(site, standin):
+def test_text_that_cannot_be_refreshed_goes_only_after_many_tries(site, standin, monkeypatch):
+    monkeypatch.setattr("replyguard_server.scanning.expiry.CHANNEL_FAILURES_BEFORE_GIVING_UP", 12)
     (comment,) = site.fill(1)
     site.watch()
     stop_watching(site.channel)
     standin.api_key = "another key"
     site.clock.sleep(days=31)
-    site.clock.run(hours=1)
+    site.clock.run(minutes=30)
     assert site.get(comment).text == KIND
-    site.clock.run(hours=25)
+    site.clock.run(minutes=40)
     assert site.get(comment).text is None
 
 

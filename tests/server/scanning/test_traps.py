@@ -91,6 +91,17 @@ def test_a_video_with_comments_off_is_read_once_they_are_on(site, standin):
     site.assert_in_step()
 
 
+def test_a_video_that_was_refused_for_a_while_is_read_in_full_afterwards(site, standin):
+    closed = site.add_video(days=30)
+    site.fill(3, closed)
+    site.fill(101)
+    standin.videos[closed].comments_off, standin.traps.counts[closed] = True, 3
+    site.watch()
+    standin.videos[closed].comments_off = False
+    site.rescan()
+    site.assert_in_step()
+
+
 def test_odd_comments_are_stored_and_a_malformed_one_blocks_nothing(any_site, standin):
     video = any_site.video
     standin.traps.no_text_original = True
