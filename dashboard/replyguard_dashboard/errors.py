@@ -1,6 +1,6 @@
 """Failures as pages, or as JSON for the dashboard's own scripts."""
 
-from flask import Flask, g, render_template
+from flask import Flask, g, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import BadRequest, HTTPException
@@ -22,7 +22,6 @@ TITLES = {
 EXPLANATIONS = {
     404: "The address may be mistyped, or what it showed has been removed.",
     405: "This address cannot be opened directly.",
-    413: "What you sent is larger than this page accepts.",
     429: "Wait a few minutes, then try again.",
     500: "The fault is Replyguard's, and its log has the details. Try again in a moment.",
 }
@@ -31,9 +30,14 @@ EXPLANATIONS = {
 def init_errors(app: Flask) -> None:
     app.register_error_handler(HTTPException, _show_error)
     app.register_error_handler(ReplyguardError, lambda error: _show_error(BadRequest(str(error))))
-    app.register_error_handler(
-        CSRFError, lambda _: _show_error(BadRequest("The page had expired. Reload it and try again."))
-    )
+    app.register_error_handler(CSRFError, _show_stale_form)
+
+
+def _show_stale_form(_error: CSRFError) -> ResponseReturnValue:
+    message = "The page had expired. Reload it and try again."
+    if not request.cookies:
+        message += " Replyguard needs a cookie, which takes HTTPS once REPLYGUARD_PUBLIC_URL is set."
+    return _show_error(BadRequest(message))
 
 
 def _show_error(error: HTTPException) -> ResponseReturnValue:
@@ -41,6 +45,8 @@ def _show_error(error: HTTPException) -> ResponseReturnValue:
         return error
     db.session.rollback()
     message = EXPLANATIONS.get(error.code, error.description)
+    if error.code == 413:
+        message = f"This page accepts at most {(request.max_content_length or 0) // 2**20} MB."
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
     if is_from_script():
         return {"error": message}, error.code, headers

@@ -10,6 +10,7 @@ from replyguard_dashboard import comment_text
 from replyguard_dashboard.access import optional_account
 from replyguard_server.accounts.members import channels_of
 from replyguard_server.moderation.notices import notices_for
+from replyguard_server.moderation.wording import counted
 from replyguard_server.tables.accounts import Account
 from replyguard_server.tables.channels import Channel
 
@@ -23,7 +24,7 @@ class Navigation:
 
 def init_layout(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(number=number, plural=plural)
+    app.jinja_env.filters.update(number=number, plural=counted)
     app.jinja_env.globals.update(
         navigation=navigation, notices_for=notices_for, demo=app.config["SETTINGS"].demo
     )
@@ -43,10 +44,6 @@ def navigation() -> Navigation | None:
 
 def number(value: float) -> str:
     return f"{value:,.0f}"
-
-
-def plural(count: int, one: str, many: str | None = None) -> str:
-    return f"{number(count)} {one if count == 1 else many or f'{one}s'}"
 
 
 def _fill_in_channel(endpoint: str, values: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """A list of comments as templates need it, and the comments that a request from that list names."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from flask import abort, request
@@ -10,7 +11,7 @@ from replyguard_server.accounts.members import may_reject
 from replyguard_server.moderation.connection import why_cannot_act
 from replyguard_server.moderation.delivery import latest_decisions
 from replyguard_server.review import threads
-from replyguard_server.review.choices import MOST_AT_ONCE
+from replyguard_server.review.choices import MOST_AT_ONCE, copies_by_leader
 from replyguard_server.review.filters import LARGEST_ID, CommentFilter
 from replyguard_server.review.paging import Page, page_of
 from replyguard_server.review.planning import plan_for_quick_answers
@@ -62,3 +63,10 @@ def requested_ids(field: str = "ids") -> list[int]:
     if not all(word.isdecimal() and len(word) <= 10 and int(word) <= LARGEST_ID for word in words):
         abort(400, "The list of chosen comments is damaged. Reload the page and choose them again.")
     return list(map(int, words))
+
+
+def requested_comments(channel: Channel) -> tuple[list[int], dict[int, list[int]]]:
+    """The comments in `ids` and the copies of those in `groups`, and which copies each group had."""
+    leaders = requested_ids("groups")
+    copies = copies_by_leader(requested_selection(channel), leaders) if leaders else {}
+    return list(chain(requested_ids(), *copies.values()))[:MOST_AT_ONCE], copies

@@ -12,7 +12,7 @@ from replyguard_server.accounts.sign_ins import LIFETIME
 from replyguard_server.rate_limits import init_rate_limits
 from replyguard_server.settings import Settings, current_settings
 
-LARGEST_FORM_BYTES = 1_000_000
+LARGEST_FORM_BYTES = 2**20
 # Plotly adds its rules through an empty <style> element. This is the hash of no text at all.
 EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
 

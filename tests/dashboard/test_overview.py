@@ -35,7 +35,7 @@ def test_each_bar_opens_exactly_the_comments_that_it_counts(any_app):
     owner = client_of(any_app)
     for days, total in [(7, 16), (90, 24), (0, 28)]:
         page = owner.get(f"/channels/1/overview?days={days}").text
-        assert figures_in(page)["Abusive comments"] == str(total)
+        assert figures_in(page)["Abusive"] == str(total)
         for bar in (bar for bar in bars_in(page) if any(bar["counts"].values())):
             assert len(listed(owner.get(bar["url"]))) == sum(bar["counts"].values())
             assert len(listed(owner.get(f"{bar['url']}&topic=politics"))) == bar["counts"]["politics"]
@@ -59,12 +59,12 @@ def test_offenders_are_counted_by_their_own_words_or_a_rejection(any_app):
     )
     owner = client_of(any_app)
     page = owner.get("/channels/1/overview").text
-    assert figures_in(page) == {"Abusive comments": "6", "Threats": "1", "To review": "9", "Unchecked": "1"}
+    assert figures_in(page) == {"Abusive": "6", "Threats": "1", "To review": "9", "Unchecked": "1"}
     assert re.findall("<bdi>(.*?)<", section(page, "Repeat offenders")) == ["@troll", "@sly"]
     assert re.findall("<bdi>(.*?)<", section(page, "Videos with the most abuse")) == ["Stormy", "Calm"]
     assert "community posts, live chat" in page
 
-    assert figures_in(owner.get(f"/channels/1/videos/{stormy.id}").text)["Abusive comments"] == "5"
+    assert figures_in(owner.get(f"/channels/1/videos/{stormy.id}").text)["Abusive"] == "5"
     assert figures_in(owner.get("/channels/1/author?author_id=UCvictim").text) == {
         "Comments": "5",
         "Abusive": "0",

@@ -1,16 +1,15 @@
 """Deciding, confirming and undoing, as the queue's script asks for them."""
 
-from itertools import chain
 from typing import Any
 
 from flask import Blueprint, abort, render_template, request
 
 from replyguard_dashboard.access import channel_member, current_account, current_actor
-from replyguard_dashboard.layout import plural
-from replyguard_dashboard.listing import requested_ids, requested_selection
+from replyguard_dashboard.listing import requested_comments, requested_ids, requested_selection
 from replyguard_server.accounts.members import may_reject
 from replyguard_server.moderation import decisions
 from replyguard_server.moderation.connection import why_cannot_act
+from replyguard_server.moderation.wording import counted
 from replyguard_server.review import choices
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action
@@ -35,19 +34,12 @@ def _requested_action(channel: Channel) -> Action:
     return action
 
 
-def _chosen(channel: Channel) -> tuple[list[int], dict[int, list[int]]]:
-    """The comments in `ids` and the copies of those in `groups`, and which copies each group had."""
-    leaders = requested_ids("groups")
-    copies = choices.copies_by_leader(requested_selection(channel), leaders) if leaders else {}
-    return list(chain(requested_ids(), *copies.values()))[: choices.MOST_AT_ONCE], copies
-
-
 @blueprint.post("/preview")
 @channel_member
 def preview(channel: Channel) -> dict[str, Any]:
     """The confirmation names the exact comments, so that none arriving meanwhile is swept in."""
     action = _requested_action(channel)
-    ids, copies = _chosen(channel)
+    ids, copies = requested_comments(channel)
     if "all" in request.form:
         ids = choices.all_matching(requested_selection(channel), action)
     reach = choices.reach_of(channel, ids, action)
@@ -69,10 +61,10 @@ def decide(channel: Channel) -> dict[str, Any]:
     action = _requested_action(channel)
     if action in FINAL_ACTIONS and ("confirmed" not in request.form or requested_ids("groups")):
         abort(400, "A rejection is final, so it must be confirmed first.")
-    ids, copies = _chosen(channel)
+    ids, copies = requested_comments(channel)
     outcome = decisions.decide(channel, ids, action, current_actor())
     message = (
-        MESSAGES[action].format(plural(outcome.count, "comment")) if outcome.count else "Nothing changed."
+        MESSAGES[action].format(counted(outcome.count, "comment")) if outcome.count else "Nothing changed."
     )
     if outcome.skipped:
         message += f" Skipped {outcome.skipped:,}: already decided that way, final, or the channel's own."
@@ -88,7 +80,7 @@ def undo(channel: Channel) -> dict[str, Any]:
         outcome = decisions.undo(channel, current_actor(), requested_ids())
     if not outcome.count:
         abort(400, "There is nothing left to undo: a later decision has taken its place.")
-    message = f"Undid the decision on {plural(outcome.count, 'comment')}."
+    message = f"Undid the decision on {counted(outcome.count, 'comment')}."
     if outcome.skipped:
         message += f" {outcome.skipped:,} could not be undone: final, or decided again since."
     return {"message": message}

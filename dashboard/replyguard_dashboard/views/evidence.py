@@ -3,10 +3,9 @@ from math import ceil
 from flask import Blueprint, render_template, request
 
 from replyguard_dashboard.access import channel_member
-from replyguard_dashboard.listing import requested_ids, requested_selection
+from replyguard_dashboard.listing import requested_comments, requested_selection
 from replyguard_server.clock import now
 from replyguard_server.review.authors import name_of
-from replyguard_server.review.choices import copies_by_leader
 from replyguard_server.review.evidence import PART_SIZE, edited_away, evidence_among
 from replyguard_server.review.paging import load_comments
 from replyguard_server.review.threads import parents_of
@@ -20,9 +19,8 @@ blueprint = Blueprint("evidence", __name__)
 def report(channel: Channel) -> str:
     """On the comments named in the form, or else on all that match the filter."""
     selection = requested_selection(channel)
-    copies = copies_by_leader(selection, requested_ids("groups"))
-    chosen = set(requested_ids()).union(*copies.values())
-    ids = evidence_among(selection, chosen or None)
+    chosen = set(requested_comments(channel)[0])
+    ids = evidence_among(selection, chosen if chosen or request.values.get("groups") else None)
     parts = max(1, ceil(len(ids) / PART_SIZE))
     part = min(max(1, request.form.get("part", 1, type=int)), parts)
     offset = (part - 1) * PART_SIZE

@@ -45,7 +45,7 @@ def plotly_style_ids() -> list[str]:
 @public
 def plotly_script() -> Response:
     """Pages ask for it by version, so a browser fetches it once."""
-    compressed = "gzip" in request.accept_encodings
+    compressed = request.accept_encodings.quality("gzip") > 0
     response = Response(_plotly_gzip() if compressed else _plotly_source(), mimetype="text/javascript")
     response.headers.update({"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"})
     if compressed:

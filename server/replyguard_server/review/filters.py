@@ -83,4 +83,4 @@ class CommentFilter(BaseModel, frozen=True):
     @property
     def end(self) -> datetime | None:
         """The first moment that is left out."""
-        return self.until and datetime.combine(self.until + timedelta(days=1), time(), UTC)
+        return datetime.combine(self.until + timedelta(days=1), time(), UTC) if self.until else None

@@ -1,4 +1,4 @@
-/** The message at the foot of the screen. */
+/** The message that floats over the list. A tap on its text sends it away. */
 import { byId } from "./server.js";
 
 const toast = byId("toast");
@@ -16,6 +16,8 @@ export function say(message, { undoable = false, failed = false, seconds = 8 } =
   clearTimeout(timer);
   if (message) timer = setTimeout(() => say(""), seconds * 1000);
 }
+
+text.addEventListener("click", () => say(""));
 
 /** @param {unknown} error */
 export function complain(error) {
