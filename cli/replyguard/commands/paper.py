@@ -99,8 +99,8 @@ def _runnable(
             obstacles[row] = "The GloVe rows need word vectors: give --glove FILE."
         elif row.is_ours and not (encoder and find_spec("torch") and find_spec("transformers")):
             obstacles[row] = (
-                "Our own rows need PyTorch (`uv sync --extra paper --extra train`) and --encoder WORK/encoder-public.pt, "
-                "which `replyguard train --work WORK` writes."
+                "Our own rows need PyTorch (`uv sync --extra paper --extra train`) and "
+                "--encoder WORK/encoder-public.pt, which `replyguard train --work WORK` writes."
             )
     notes = list(dict.fromkeys(obstacles.values()))
     if notes and by_name:

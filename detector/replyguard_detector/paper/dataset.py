@@ -131,5 +131,6 @@ def _stop_words(file: Path) -> frozenset[str]:
         return frozenset(stopwords.words("english"))
     except LookupError:
         raise ReplyguardError(
-            f"NLTK's stop words are missing. Run `python -m nltk.downloader stopwords`, or save them as {file}."
+            "NLTK's stop words are missing. "
+            f"Run `python -m nltk.downloader stopwords`, or save them as {file}."
         ) from None

@@ -36,14 +36,14 @@ def folds_for(row: Row, dataset: Dataset) -> list[Fold]:
     for number in np.unique(dataset.folds[threads]):
         tested = dataset.folds[threads] == number
         test = threads[tested]
-        donors = _donors(test, dataset.labels["abuse"])
+        donors = swap_donors(test, dataset.labels["abuse"])
         folds.append(Fold("plain", threads[~tested], np.r_[test, test], np.r_[test, donors]))
     if row.task == "topic":
         folds += _by_video(dataset)
     return folds
 
 
-def _donors(test: np.ndarray, abusive: np.ndarray) -> np.ndarray:
+def swap_donors(test: np.ndarray, abusive: np.ndarray) -> np.ndarray:
     """For each test thread, a random one of the other class, or itself if there is none."""
     random = np.random.default_rng(SEED)
     donors = test.copy()

@@ -37,7 +37,7 @@ def render_report(
     within = (
         table.dropna(subset="within").sort_values("within", kind="stable").rename(columns={"within": "topic"})
     )
-    page = Template(files(__package__).joinpath("report.html").read_text("utf-8"), autoescape=True)
+    page: Template = Template(files(__package__).joinpath("report.html").read_text("utf-8"), autoescape=True)
     return page.render(
         plotly=get_plotlyjs(),
         threads=len(dataset.comments),

@@ -27,7 +27,8 @@ class WordVectors:
         if word in self._rows:
             return np.asarray(self.table[self._rows[word]])
         # Seeded by the word, so that it keeps its random vector in every run.
-        return np.random.default_rng(zlib.crc32(word.encode())).uniform(-0.1, 0.1, self.table.shape[1])
+        random = np.random.default_rng(zlib.crc32(word.encode()))
+        return np.asarray(random.uniform(-0.1, 0.1, self.table.shape[1]))
 
 
 def average_in(comments: np.ndarray, mean_replies: np.ndarray) -> np.ndarray:

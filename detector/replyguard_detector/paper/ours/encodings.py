@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 from tqdm import tqdm
 
 from replyguard_detector.cascade.networks import TOKENIZER
@@ -20,35 +21,34 @@ TUNED_LAYERS = 2
 
 
 @dataclass(frozen=True)
-class Encodings:
-    """Of texts in a row."""
+class Encoded:
+    """One text."""
 
-    means: np.ndarray  # The last layer, averaged over tokens.
-    logits: np.ndarray  # Of abuse.
-    lengths: np.ndarray  # In tokens.
-
-
-@dataclass(frozen=True)
-class EncodedThreads:
-    comments: Encodings
-    replies: list[Encodings]
-    lower_states: list[Tensor]  # Each comment's tokens as they enter the layers that are tuned.
+    states: Tensor  # Of its tokens, as they enter the layers that are tuned.
+    meaning: np.ndarray  # The last layer's mean, of length one.
+    logit: float  # Of abuse.
 
 
-def encode_threads(encoder: Encoder, dataset: Dataset) -> EncodedThreads:
+def encode_threads(encoder: Encoder, dataset: Dataset) -> list[list[Encoded]]:
+    """For each thread, its comment and then its replies. An empty reply stands in where there is none."""
+    threads = [
+        [comment, *(replies or [""])]
+        for comment, replies in zip(dataset.comments, dataset.replies, strict=True)
+    ]
     tokens = Tokens(find_folder(None) / TOKENIZER)
-    texts = [tokens.normalise(text) for text in chain(dataset.comments, *dataset.replies)]
-    ids = [tokens.framed(row) for row in tokens.ids(texts)]
-    means, lower_states = torch.zeros(len(ids), encoder.head.in_features), {}
+    ids = [tokens.framed(row) for row in tokens.ids([tokens.normalise(text) for text in chain(*threads)])]
+    encoded = {}
     with torch.no_grad():
         for rows in tqdm(batches_by_length(ids, 1000), "encoding", unit="batch", mininterval=2):
             batch, mask = padded([ids[row] for row in rows])
-            states = encoder.eval().bert(batch, attention_mask=mask, output_hidden_states=True).hidden_states
-            means[rows] = masked_mean(states[-1], mask)
-            for row, lower in zip(rows, states[-1 - TUNED_LAYERS], strict=True):
-                if row < len(dataset.comments):
-                    lower_states[row] = lower[: len(ids[row])].clone()
-        columns = means.numpy(), encoder.head(means)[:, ABUSE].numpy(), np.array([len(row) for row in ids])
-    ends = np.cumsum([len(dataset.comments), *map(len, dataset.replies)])[:-1]
-    comments, *replies = map(Encodings, *(np.split(column, ends) for column in columns))
-    return EncodedThreads(comments, replies, [lower_states[row] for row in sorted(lower_states)])
+            layers = encoder.eval().bert(batch, attention_mask=mask, output_hidden_states=True).hidden_states
+            means = masked_mean(layers[-1], mask)
+            outputs = (
+                layers[-1 - TUNED_LAYERS],
+                normalize(means).numpy(),
+                encoder.head(means)[:, ABUSE].tolist(),
+            )
+            for row, states, meaning, logit in zip(rows, *outputs, strict=True):
+                encoded[row] = Encoded(states[: len(ids[row])].clone(), meaning, logit)
+    in_order = map(encoded.__getitem__, sorted(encoded))
+    return [[next(in_order) for _ in thread] for thread in threads]
