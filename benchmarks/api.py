@@ -74,9 +74,7 @@ def main():
     count = 20 if options.small else 200
     typical, long = unseen_texts(options.data)
     name = "yt_popular" if options.data else "sample comments"
-    print(
-        f"| {BATCH} unseen comments a request | requests | median ms | p95 ms | a second | of the detector alone |"
-    )
+    print(f"| {BATCH} unseen comments | requests | median ms | p95 ms | a second | of the detector |")
     print("|---|--:|--:|--:|--:|--:|")
     with (
         StandIn() as standin,

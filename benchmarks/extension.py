@@ -95,9 +95,10 @@ def long_tasks(viewer, texts, size):
         for html in loads:
             viewer.page.evaluate(APPEND, html)
         viewer.wait_for_marks()
-    with traced(viewer, "Changing to hide, and to another sensitivity"):
-        viewer.choose(other="hide", sensitivity="high")
-        viewer.page.wait_for_timeout(3000)
+    for change in ({"paused": True}, {"paused": False}, {"sensitivity": "high"}, {"other": "hide"}):
+        with traced(viewer, f"Setting {change} on that page"):
+            viewer.choose(**change)
+            viewer.page.wait_for_timeout(size)
 
     one_thread = markup.thread(Post("A long thread", replies=take(texts, size)))
     for name, url in (

@@ -110,6 +110,18 @@ def test_with_highlighting_alone_comments_do_not_wait_for_their_verdict(viewer, 
     assert is_readable(viewer, post)
 
 
+def test_a_highlight_does_not_move_the_comments_below_it(viewer, relay):
+    below = Post(KIND)
+    relay.gate.clear()
+    viewer.watch([Post(INSULT), Post(SPANISH), below])
+    before = viewer.words(below).bounding_box()
+
+    relay.gate.set()
+
+    viewer.marks()
+    assert viewer.words(below).bounding_box() == before
+
+
 def test_a_new_sensitivity_is_asked_of_the_server_at_once(viewer, relay):
     post = Post(KIND)
     viewer.watch([post])

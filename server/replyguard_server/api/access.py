@@ -1,5 +1,6 @@
 """Who may use the API."""
 
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ EXTENSION_SCHEMES = ("chrome-extension://", "moz-extension://")
 PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
 
+@lru_cache
 def _is_loopback(host: str | None) -> bool:
     try:
         return host == "localhost" or ip_address(host or "").is_loopback
@@ -36,7 +38,7 @@ def is_direct_loopback() -> bool:
         and _is_loopback(request.remote_addr)
         # A web page can point a name of its own at 127.0.0.1, but it cannot change the Host header.
         and _is_loopback(_requested_host())
-        and not any(name in request.headers for name in PROXY_HEADERS)
+        and not any(map(request.headers.get, PROXY_HEADERS))
     )
 
 

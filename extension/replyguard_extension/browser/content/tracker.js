@@ -124,15 +124,15 @@ class Tracker {
 
   /**
    * @param {HTMLElement} element
-   * @returns {number} How many marks that put up or took down.
+   * @returns {number} 1 if that put up, changed or took down a mark.
    */
   #draw(element) {
     this.#undrawn.delete(element);
     const comment = this.comments.get(element);
     if (!comment || this.#unread.has(element)) return 0;
-    const before = comment.decision?.label;
+    const { label, view } = comment.decision ?? {};
     comment.decision = this.#listener.decide(comment);
     marks.show(element, comment.decision);
-    return Number(before !== comment.decision.label);
+    return Number(Boolean(label ?? comment.decision.label) && view !== comment.decision.view);
   }
 }
