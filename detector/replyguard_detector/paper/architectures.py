@@ -11,8 +11,6 @@ from replyguard_detector.paper.rows import CLASSES
 
 LEARNING_RATE = 0.0001
 DROPOUT = 0.2
-# The paper gives no width. The layer reads four features, and the library's 32 would treble the training time.
-ATTENTION_UNITS = 8
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ def build_network(task: str, classifier: str, shape: tuple[int, ...]) -> Any:
     if addition == "maxpool":
         stack.append(layers.MaxPooling1D(pool_size=1, strides=1, padding="valid"))
     elif addition == "attention":
-        stack.append(SeqSelfAttention(ATTENTION_UNITS, attention_activation="sigmoid"))
+        stack.append(SeqSelfAttention(attention_activation="sigmoid"))
     output = layers.Dense(len(CLASSES[task]), "sigmoid" if abuse else "softmax")
     network = keras.Sequential([*stack, *dense, layers.Flatten(), output])
     optimiser = keras.optimizers.Adam if abuse else keras.optimizers.RMSprop

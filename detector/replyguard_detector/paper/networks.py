@@ -38,10 +38,10 @@ class Trainer:
     def __init__(self, row: Row, glove: Glove) -> None:
         self.row, self.schedule = row, schedule_of(row.task, row.classifier)
         self.random = np.random.default_rng([SEED, zlib.crc32(row.name.encode())])
-        labels = glove.dataset.labels[row.task]
-        threads = np.arange(len(labels))
+        self.labels = glove.dataset.labels[row.task]
+        threads = np.arange(len(self.labels))
         self.inputs = tf.constant(glove.sequences(row.context, threads, threads))
-        self.targets = tf.one_hot(labels, len(CLASSES[row.task]))
+        self.targets = tf.one_hot(self.labels, len(CLASSES[row.task]))
         self.network = self._new_network()
         self.network.optimizer.build(self.network.trainable_variables)
         self.blank_optimiser = [variable.numpy() for variable in self.network.optimizer.variables]
@@ -57,9 +57,11 @@ class Trainer:
         for variable, fresh in zip(self.network.variables, self._new_network().variables, strict=True):
             variable.assign(fresh)
         self.network.optimizer.set_weights(self.blank_optimiser)
-        validation, train = np.split(
-            self.random.permutation(threads), [math.ceil(VALIDATION_SPLIT * len(threads))]
-        )
+        threads = self.random.permutation(threads)
+        if self.row.task == "abuse":
+            # Keras validates on the end of the data, and the authors' data ends with its abusive threads.
+            threads = threads[np.argsort(-self.labels[threads], kind="stable")]
+        validation, train = np.split(threads, [math.ceil(VALIDATION_SPLIT * len(threads))])
         for _ in range(self.schedule.epochs):
             # The last batch is filled from the first, since each new batch size would be compiled again.
             order = np.resize(self.random.permutation(train), BATCH * math.ceil(len(train) / BATCH))

@@ -81,7 +81,15 @@ def fit_and_score(classifier: str, task: str, labels: np.ndarray, train: Any, as
         abusive = _score_one_class(classifier, labels == 1, train, asked)
         return np.column_stack([1 - abusive, abusive])
     topics = range(len(CLASSES[task]))
-    return np.column_stack([_score_one_class(classifier, labels == topic, train, asked) for topic in topics])
+    scores = [_score_one_class(classifier, labels == topic, train, asked) for topic in topics]
+    return _last_wins_ties(np.column_stack(scores))
+
+
+def _last_wins_ties(scores: np.ndarray) -> np.ndarray:
+    """As one-versus-rest did in the scikit-learn of 2021: a thread that no topic claims is "other"."""
+    winners = np.arange(len(scores)), -1 - scores[:, ::-1].argmax(1)
+    scores[winners] = np.nextafter(scores[winners], np.inf)
+    return scores
 
 
 def fit_estimator(classifier: str, features: Any, is_member: np.ndarray) -> Any:

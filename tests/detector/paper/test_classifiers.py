@@ -36,6 +36,11 @@ def test_the_precomputed_kernel_is_the_default_one():
     np.testing.assert_allclose(scores[:, 1] - 0.5, stock.decision_function(FEATURES[60:]), atol=1e-3)
 
 
+def test_a_thread_that_no_topic_claims_is_other():
+    alike = csr_matrix(np.ones((6, 1)))
+    assert (fit_and_score("dt", "topic", np.arange(6) % 3, alike, alike).argmax(1) == 2).all()
+
+
 def test_real_adaboost_adds_up_to_the_log_odds_of_each_leaf():
     # One feature: 1 in 4 is abusive without it and 3 in 4 with it. Later stumps find nothing left to add.
     features, labels = csr_matrix([[0.0]] * 4 + [[1.0]] * 4), np.array([1, 0, 0, 0, 1, 1, 1, 0])
