@@ -36,7 +36,7 @@ def summary_of(abuse: Selection) -> dict[str, Any]:
             for bar in bars
         ],
         "abusive": sum(sum(bar.counts.values()) for bar in bars),
-        "threats": abuse.changed(kind=Kind.THREAT).total(),
+        "threats": abuse.changed(kind=Kind.THREAT).count(),
         "waiting": abuse.changed(tab=Tab.REVIEW).count(),
         "unchecked": abuse.changed(tab=Tab.UNCHECKED).count(),
         "offenders": statistics.repeat_offenders(abuse),

@@ -15,8 +15,8 @@ PART_SIZE = 200
 
 def _is_evidence() -> ColumnElement[bool]:
     """Editing abuse away does not take it out of the report."""
-    edited_away = select(EarlierText.comment_id).filter_by(flag=Flag.ABUSIVE)
-    return ABUSE | (StoredComment.id.in_(edited_away) & StoredComment.action.is_distinct_from(Action.KEEP))
+    was_abusive = select(EarlierText.id).filter_by(comment_id=StoredComment.id, flag=Flag.ABUSIVE).exists()
+    return ABUSE | (was_abusive & StoredComment.action.is_distinct_from(Action.KEEP))
 
 
 def evidence_among(selection: Selection, ids: Collection[int] | None) -> list[int]:

@@ -97,6 +97,8 @@ class Selection:
             return indexes.WAITING_BY_TEXT
         if wanted.tab is Tab.ABUSIVE and (wanted.video or wanted.topic):
             return indexes.ABUSE_BY_VIDEO if wanted.video else indexes.ABUSE_BY_TOPIC
+        if wanted.q and wanted.tab is Tab.REVIEW:
+            return indexes.WAITING_BY_TIME
         if self._is_notable:
             return indexes.NOTABLE_BY_TIME
         if wanted.tab is Tab.ALL and wanted.video:
@@ -122,6 +124,8 @@ class Selection:
                 yield column == value
         if wanted.kind:
             yield StoredComment.kind_bits.bitwise_and(KIND_BITS[wanted.kind]) != 0
+            # Implied by the line above, but PostgreSQL can test only this form within an index.
+            yield StoredComment.kind_bits >= KIND_BITS[wanted.kind]
         if wanted.author:
             yield StoredComment.author_id.in_(self._author_ids)
         if wanted.start:

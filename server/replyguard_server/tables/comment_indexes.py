@@ -59,6 +59,7 @@ ALL_BY_THREAD = next(
     index for index in Base.metadata.tables["comments"].indexes if "thread_id" in index.columns
 )
 WAITING_BY_PRIORITY = _index("waiting", f"channel_id priority text_hash {_FILTERED}", WAITING)
+WAITING_BY_TIME = _index("waiting_by_time", f"{_NEWEST} video_id", WAITING)
 WAITING_BY_TEXT = _index("waiting_copies", f"channel_id text_hash priority {_FILTERED}", WAITING)
 NOTABLE_BY_TIME = _index("notable", f"{_NEWEST} video_id", NOTABLE)
 HELD_BY_TIME = _index("held", f"{_NEWEST} video_id", HELD)

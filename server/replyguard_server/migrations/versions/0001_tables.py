@@ -419,6 +419,18 @@ def upgrade() -> None:
         ),
     )
     op.create_index(
+        "ix_comments_waiting_by_time",
+        "comments",
+        ["channel_id", "published_at", "id", "topic", "kind_bits", "score", "video_id"],
+        unique=False,
+        sqlite_where=sa.text(
+            "(flag = 'abusive' OR flag = 'review') AND action IS NULL AND visibility = 'published' AND text_hash IS NOT NULL"
+        ),
+        postgresql_where=sa.text(
+            "(flag = 'abusive' OR flag = 'review') AND action IS NULL AND visibility = 'published' AND text_hash IS NOT NULL"
+        ),
+    )
+    op.create_index(
         "ix_comments_waiting_copies",
         "comments",
         [
