@@ -49,7 +49,8 @@ def fit(
     ):
         pace = min((step + 1) / (0.05 * len(batches)), 1 - step / len(batches))
         rows = batches[step]
-        losses = _losses(*network(*padded([ids[row] for row in rows])), targets[rows])
+        logits, side_logit = network(*padded([ids[row] for row in rows]))
+        losses = _losses(logits, side_logit, targets[rows])
         # A fixed divisor gives short and long comments the same say, however many fit in a batch.
         ((losses * weights[rows]).sum() * len(batches) / len(ids)).backward()
         nn.utils.clip_grad_norm_(dense, 2.0)

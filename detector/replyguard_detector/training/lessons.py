@@ -39,14 +39,12 @@ class Lessons:
         own = self.own[~self.own.validation]
         written, real = own[own.source == "written"], own[own.source != "written"]
         public = self._public(validation=False)
-        varied = [
-            roughen(written, 0),
-            roughen(written, 1),
-            roughen(fill_templates(25, 0), 2),
-            bury(own, 2000, 0),
-        ]
+        # Real sets hold few threats and little sexual harassment, so those come round most often.
+        gravest = own[(own.threat == 1) | (own.sexual == 1)]
+        varied = [written, roughen(written, 0), roughen(written, 1), roughen(gravest, 4), roughen(gravest, 5)]
+        varied += [roughen(fill_templates(35, 0), 2), bury(own, 2400, 0)]
         parts = [real, real[real.source == "caaldyc"], *map(self._ready, varied)]
-        emoji = public[public.source == "hatemoji_build"].sample(frac=0.6 * self.share, random_state=0)
+        emoji = public[public.source == "hatemoji_build"].sample(frac=self.share, random_state=0)
         return pd.concat([*parts, emoji, choose(public, 0.15 * self.share, seed=1)], ignore_index=True)
 
     def distilled(self) -> pd.DataFrame:

@@ -58,7 +58,7 @@ def teach_in_general(encoder: Encoder, lessons: Lessons, work: Path) -> None:
 
 def teach_in_particular(encoder: Encoder, lessons: Lessons, work: Path) -> None:
     checkpoint = work / "encoder-youtube.pt"
-    fit(encoder, lessons.particular(), lessons.tokens, rate=1e-4, word_rate=5e-4, checkpoint=checkpoint)
+    fit(encoder, lessons.particular(), lessons.tokens, rate=1e-4, word_rate=1e-3, checkpoint=checkpoint)
 
 
 def teach_screener(encoder: Encoder, lessons: Lessons, work: Path) -> Screener:

@@ -10,8 +10,8 @@ from sklearn.linear_model import LogisticRegression
 
 from replyguard_detector.cascade.tuning import Tuning
 
-# The share of caught abuse that each gate may cost: together, well under half a point.
-SCREENER_LOSS, EARLY_LOSS = 0.002, 0.001
+# The share of caught abuse that each gate may cost: together, under half a point.
+SCREENER_LOSS, EARLY_LOSS = 0.002, 0.002
 # On the labelled traffic, about 6% abusive. Where only 2% is, 97% becomes 91%.
 HOLD_PRECISION = 0.97
 
@@ -43,8 +43,8 @@ def tune(
 
 
 def _gate(logits_of_caught: np.ndarray, loss: float) -> float:
-    # Never above -2, or a comment settled by a gate could still be one to review.
-    return round(min(float(np.quantile(np.append(logits_of_caught, 0), loss)), -2), 3)
+    # Never above -1.5, or a comment settled by a gate could still be one to review.
+    return round(min(float(np.quantile(np.append(logits_of_caught, 0), loss)), -1.5), 3)
 
 
 def _hold(scores: np.ndarray, abusive: np.ndarray) -> float:
