@@ -1,9 +1,11 @@
 """The few numbers in a cascade's manifest that join its networks."""
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
-Logits = TypeVar("Logits", bound=Any)  # One float when scoring, an array when tuning.
+import numpy as np
+
+Logits = TypeVar("Logits", float, np.ndarray)  # One float when scoring, an array when tuning.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,57 @@
+"""Says of which kind the abuse is, and which of the typed characters hold it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from replyguard_detector.cascade.networks import Answer
+from replyguard_detector.model import logit
+from replyguard_detector.outputs import KINDS
+from replyguard_detector.text.normaliser import Span
+from replyguard_detector.text.tokens import Tokens
+from replyguard_detector.verdict import Kind
+
+_LIKELY_KIND = logit(0.4)
+# A word is marked if it is damning anywhere, or nearly the strongest in its window.
+_DAMNING, _NEARLY = -0.5, 1.0
+
+
+class Window(NamedTuple):
+    start: int  # Its first token's place in the comment.
+    log_odds: float
+    answers: list[Answer]  # The screener's, then the encoder's if it read to the end.
+
+
+def find_kinds(windows: list[Window]) -> list[Kind]:
+    logits = np.max([window.answers[-1].logits[KINDS] for window in windows], axis=0)
+    return [
+        kind for kind, value in zip(Kind, logits, strict=True) if value >= min(logits.max(), _LIKELY_KIND)
+    ]
+
+
+def find_spans(text: str, windows: list[Window], tokens: Tokens) -> list[Span]:
+    plain, origins = tokens.normalise.trace(text)
+    encoding = tokens.tokenizer.encode(plain, add_special_tokens=False)
+    offsets, word_ids = encoding.offsets, encoding.word_ids
+    is_wording = np.array([plain[start].isalnum() for start, _ in offsets])
+    words = set()
+    for window in windows:
+        strengths = _strengths(window)
+        strengths -= 100 * ~is_wording[window.start : window.start + len(strengths)]
+        strong = np.flatnonzero(strengths >= min(strengths.max() - _NEARLY, _DAMNING))
+        words |= {word_ids[window.start + token] for token in strong}
+
+    spans: list[Span] = []
+    for word, (first, last) in zip(word_ids, offsets, strict=True):
+        if word in words:
+            start, end = origins[first][0], origins[last - 1][1]
+            if spans and text[spans[-1][1] : start] in ("", " "):
+                start = spans.pop()[0]
+            spans.append((start, end))
+    return spans
+
+
+def _strengths(window: Window) -> np.ndarray:
+    """The screener knows which words hurt in general; the encoder, which of them hurt here."""
+    in_general, here = (answer.evidence[1:-1] for answer in (window.answers[0], window.answers[-1]))
+    return np.asarray(in_general + 0.7 * (here - here.mean()))
