@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 from itertools import chain, islice
 from statistics import median, quantiles
 
-from benchmarks.scanning_setup import HANDLE, argument_parser, endless_threads, fill_channel, installation
+from benchmarks.setups import HANDLE, argument_parser, endless_threads, fill_channel, installation
 from replyguard.standin import StandIn
 from replyguard_detector import Comment, Detector
 from replyguard_detector.training.corpora import read_set

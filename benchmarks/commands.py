@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.scanning_setup import argument_parser, endless_threads
+from benchmarks.setups import argument_parser, endless_threads
 from replyguard.standin import StandIn
 from replyguard_detector import Comment, Detector
 from replyguard_detector.files.comment_file import BATCH_COMMENTS

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.scanning_setup import argument_parser, endless_threads
+from benchmarks.setups import argument_parser, endless_threads
 from tests.extension import markup
 from tests.extension.markup import Post
 from tests.extension.viewer import open_viewer

@@ -13,7 +13,7 @@ from typing import Any
 
 from sqlalchemy import delete, func, select, update
 
-from benchmarks.scanning_setup import (
+from benchmarks.setups import (
     HANDLE,
     argument_parser,
     endless_threads,

@@ -12,7 +12,7 @@ from sqlalchemy import delete, func, select
 
 from benchmarks import big_channel
 from benchmarks.page_addresses import addresses
-from benchmarks.scanning_setup import (
+from benchmarks.setups import (
     HANDLE,
     SETUPS,
     argument_parser,

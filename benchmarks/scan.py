@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
-from benchmarks.scanning_setup import HANDLE, argument_parser, endless_threads, fill_channel, installation
+from benchmarks.setups import HANDLE, argument_parser, endless_threads, fill_channel, installation
 from replyguard.standin import StandIn
 from replyguard_detector import Comment, Detector
 from replyguard_server.scanning.scoring import BATCH

@@ -15,7 +15,7 @@ from itertools import accumulate
 from flask import current_app
 from sqlalchemy import func, select, update
 
-from benchmarks.scanning_setup import HANDLE, argument_parser, installation
+from benchmarks.setups import HANDLE, argument_parser, installation
 from replyguard.standin import StandIn
 from replyguard.standin.oauth import connect_channel
 from replyguard_server.clock import now

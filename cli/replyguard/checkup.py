@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from kombu import Connection
+from kombu.connection import Connection
 from kombu.exceptions import OperationalError
 from sqlalchemy import select
 
@@ -59,8 +59,9 @@ def _model(settings: Settings) -> str:
 def _broker(settings: Settings) -> str:
     if settings.broker_url is None:
         return "Embedded, so it needs no server."
+    url = settings.broker_url.get_secret_value()
     try:
-        with Connection(settings.broker_url.get_secret_value(), connect_timeout=5) as connection:
+        with Connection(url, connect_timeout=5) as connection:  # type: ignore[no-untyped-call]
             connection.ensure_connection(max_retries=0)
             return f"{connection.as_uri()} answers."
     except (OperationalError, KeyError, ValueError):

@@ -63,7 +63,10 @@ def _check_host() -> None:
         return
     host = request.host if request.host.endswith("]") else request.host.rsplit(":", 1)[0]
     if not _is_trusted(host.strip("[]").lower()):
-        message = "Replyguard does not know this address. Set REPLYGUARD_PUBLIC_URL to it, and restart.\n"
+        message = "Replyguard does not know this address. Set REPLYGUARD_PUBLIC_URL to it, and restart."
+        if not is_page_request():
+            abort(400, message)
+        # An error page would show the visitor's channels to whoever owns that name.
         abort(Response(message, 400, mimetype="text/plain"))
 
 

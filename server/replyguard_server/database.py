@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import DateTime, Dialect, Engine, Enum, MetaData, Text, TypeDecorator, event
+from sqlalchemy import ClauseElement, DateTime, Dialect, Engine, Enum, MetaData, Text, TypeDecorator, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import DeclarativeBase
 
@@ -59,6 +59,11 @@ def is_sqlite() -> bool:
 def upsert(table: Any) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that offers on_conflict_do_update and on_conflict_do_nothing on either database."""
     return sqlite.insert(table) if is_sqlite() else postgresql.insert(table)
+
+
+def only_where(condition: ClauseElement | None) -> dict[str, Any]:
+    """The arguments that make an index partial on either database."""
+    return {"sqlite_where": condition, "postgresql_where": condition}
 
 
 def storable(text: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from filelock import FileLock
-from flask import current_app
+from flask import current_app, request
 from platformdirs import user_data_path
 from pydantic import AfterValidator, Field, HttpUrl, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -91,6 +91,11 @@ def load_settings(**overrides: Any) -> Settings:
         if problem["loc"]:
             cause = f"REPLYGUARD_{str(problem['loc'][0]).upper()} is not valid: {cause}. Correct or unset it"
         raise ReplyguardError(f"{cause}.") from None
+
+
+def own_address() -> str:
+    """The address at which others reach this installation."""
+    return current_settings().public_url or request.host_url.rstrip("/")
 
 
 def current_settings() -> Settings:

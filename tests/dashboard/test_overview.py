@@ -78,7 +78,7 @@ def test_a_pile_on_names_its_target_as_attacked_and_opens_the_attacks(site, chan
         site, top, *(comment(channel, "idiot", author=f"@troll{n}", parent=top) for n in range(5))
     )
     with site.app_context():
-        pile_ons.search(video)
+        db.session.add_all(pile_ons.search(video))
         db.session.commit()
     page = owner.get("/channels/1/overview").text
     assert "@victim" in section(page, "People under attack") and "@victim" not in section(

@@ -55,7 +55,8 @@ def test_firefox_hides_an_abusive_reply_until_it_is_clicked(firefox, youtube_por
     with (tmp_path / "settings.js").open("a") as script:
         chosen = {"server": real_server.url, "other": "hide", "blockedWords": "spoiler"}
         script.write(f"Object.assign(DEFAULT_SETTINGS, {json.dumps(chosen)});")
-    firefox.install_addon(str(tmp_path), temporary=True)
+    # By path: install_addon sends a zip, which geckodriver deletes before Firefox 140 has read the scripts.
+    firefox.execute("INSTALL_ADDON", {"path": str(tmp_path), "temporary": True})
 
     firefox.get(f"https://www.youtube.com:{youtube_port}/watch?v=video")
 

@@ -8,7 +8,8 @@ from sqlalchemy import func, select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.scanning.jobs import expire_due, scan_due, score_due
+from replyguard_server.scanning.expiry import expire_due
+from replyguard_server.scanning.jobs import scan_due, score_due
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.errands import Errand
 

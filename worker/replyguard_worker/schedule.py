@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from replyguard_server import health
 from replyguard_server.alerts import jobs as alerts
 from replyguard_server.moderation import jobs as moderation
+from replyguard_server.scanning import expiry
 from replyguard_server.scanning import jobs as scanning
 
 
@@ -23,7 +24,7 @@ class Job:
 JOBS = (
     Job(scanning.scan_due, 1),
     Job(scanning.score_due, 1),
-    Job(scanning.expire_due, 60),
+    Job(expiry.expire_due, 60),
     Job(moderation.send_due, 2),
     Job(moderation.reapply_rules_due, 2),
     Job(alerts.alert_due, 5),

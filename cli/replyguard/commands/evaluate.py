@@ -3,23 +3,19 @@ from pathlib import Path
 
 import click
 
+from replyguard.options import FOLDER, data_sets
 from replyguard_detector.extras import needs_extra
 
 
 @click.command()
-@click.option(
-    "--data",
-    required=True,
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Folder of public data sets, laid out as in docs/model.md.",
-)
+@data_sets
 @click.option(
     "--model", envvar="REPLYGUARD_MODEL", help="paper, or a model folder. Default: the packaged model."
 )
 @click.option("--peers/--no-peers", default=True, help="Also measure toxic-bert and alt-profanity-check.")
 @click.option(
     "--cache",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help="Folder that keeps toxic-bert's scores. Default: the user's cache folder.",
 )
 @click.option("--limit", type=click.IntRange(1), help="Use at most this many comments of each set.")

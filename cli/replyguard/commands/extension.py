@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from replyguard.options import FOLDER
 from replyguard_detector.errors import ReplyguardError
 
 STEPS = """To load it:
@@ -17,7 +18,7 @@ docs/extension.md has the answers that the stores ask for."""
 @click.command()
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default="replyguard-extension",
     help="The folder to write.",
 )

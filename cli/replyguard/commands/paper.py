@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from replyguard.options import FOLDER
 from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.paper.rows import CLASSIFIERS, SERVED, TASKS, Row, choose_rows
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()

@@ -3,18 +3,12 @@ from pathlib import Path
 
 import click
 
+from replyguard.options import FOLDER, data_sets
 from replyguard_detector.extras import needs_extra
-
-FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()
-@click.option(
-    "--data",
-    required=True,
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Folder of public data sets, laid out as in docs/model.md.",
-)
+@data_sets
 @click.option("--out", required=True, type=FOLDER, help="Model folder to write.")
 @click.option("--work", type=FOLDER, help="Folder for checkpoints. Default: beside OUT.")
 @click.option(

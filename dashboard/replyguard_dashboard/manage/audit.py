@@ -8,12 +8,12 @@ from replyguard_server.database import db
 from replyguard_server.moderation.audit import deliveries, entries
 from replyguard_server.moderation.authors import names_in
 from replyguard_server.moderation.delivery import with_comments
+from replyguard_server.review.filters import LARGEST_ID
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.moderation import AuditEntry, Decision
 
 PAGE_SIZE = 50
-# The largest id that PostgreSQL takes.
-ID = f"int(max={2**31 - 1})"
+ID = f"int(max={LARGEST_ID})"
 
 
 @blueprint.get("/channels/<int:channel_id>/audit")

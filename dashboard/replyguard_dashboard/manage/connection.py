@@ -11,13 +11,12 @@ from replyguard_server.database import db
 from replyguard_server.moderation import oauth, setup
 from replyguard_server.moderation.connection import check_token, connect, connection_of
 from replyguard_server.moderation.removal import remove_channel
-from replyguard_server.settings import current_settings
+from replyguard_server.settings import own_address
 from replyguard_server.tables.channels import Channel
 
 
 def _redirect_uri() -> str:
-    root = current_settings().public_url or request.root_url.rstrip("/")
-    return root + url_for("manage.oauth_callback")
+    return own_address() + url_for("manage.oauth_callback")
 
 
 def _leave_for_google(channel_id: int | None) -> ResponseReturnValue:

@@ -1,6 +1,6 @@
 from io import BytesIO
 
-from flask import Blueprint, flash, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, flash, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
 from wtforms import StringField
@@ -11,7 +11,8 @@ from replyguard_extension.bundles import Browser, store_zip
 from replyguard_server.api import tokens
 from replyguard_server.api.access import is_direct_loopback, needs_token
 from replyguard_server.database import storable
-from replyguard_server.settings import current_settings
+from replyguard_server.review.filters import LARGEST_ID
+from replyguard_server.settings import current_settings, own_address
 
 blueprint = Blueprint(
     "viewers", __name__, template_folder="templates", static_folder="static", url_prefix="/viewers"
@@ -28,7 +29,7 @@ class LinkForm(FlaskForm):  # type: ignore[misc]
 
 
 def _viewers_address() -> str:
-    return (current_settings().public_url or request.host_url.rstrip("/")) + url_for("viewers.index")
+    return own_address() + url_for("viewers.index")
 
 
 @blueprint.get("")
@@ -68,7 +69,7 @@ def links() -> str:
     )
 
 
-@blueprint.post("/links/<int(max=2147483647):link_id>/revoke")
+@blueprint.post(f"/links/<int(max={LARGEST_ID}):link_id>/revoke")
 @owner_only
 def revoke(link_id: int) -> ResponseReturnValue:
     tokens.revoke(link_id)

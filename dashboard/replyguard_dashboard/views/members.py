@@ -14,17 +14,13 @@ from replyguard_server.accounts import members
 from replyguard_server.database import db
 from replyguard_server.moderation import audit
 from replyguard_server.review.filters import LARGEST_ID
-from replyguard_server.settings import current_settings
+from replyguard_server.settings import own_address
 from replyguard_server.tables.channels import Channel
 
 blueprint = Blueprint("members", __name__)
 
 PAGE = "/channels/<int:channel_id>/moderators"
 USED_UP = "This invitation has expired or has been used. Ask the owner for a new one."
-
-
-def _own_address() -> str:
-    return current_settings().public_url or request.host_url.rstrip("/")
 
 
 def _reach(address: str) -> Literal["computer", "network", "anywhere"]:
@@ -53,12 +49,12 @@ def index(channel: Channel) -> str:
     if request.method == "POST":
         token = members.invite(channel, can_reject="can_reject" in request.form)
         _record(channel, "Invited a moderator")
-        link = _own_address() + url_for(".join", token=token)
+        link = own_address() + url_for(".join", token=token)
     return render_template(
         "accounts/members.html",
         link=link,
-        address=_own_address(),
-        reach=_reach(_own_address()),
+        address=own_address(),
+        reach=_reach(own_address()),
         lifetime=members.INVITATION_LIFETIME,
         memberships=members.memberships_of(channel),
         invitations=members.invitations_of(channel),

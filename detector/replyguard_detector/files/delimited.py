@@ -32,7 +32,8 @@ def read_delimited(lines: Iterable[str], text_column: str | None, *, must_be_tab
 
     first_rows = [next((cells for cells in top if not is_blank(cells)), []) for top in tops.values()]
     if must_be_table and any(first_rows):
-        raise FileError(missing_text_column(max(first_rows, key=len), text_column))
+        widest = max(first_rows, key=len)
+        raise FileError(missing_text_column(widest, text_column))
     return _one_comment_a_line(lines)
 
 

@@ -57,6 +57,8 @@ def _records(place: str, fields: dict[str, Any], text_column: str | None, spare_
     if replies is not None:
         fields = {name: value for name, value in fields.items() if name != columns.replies}
     own_id = cell(columns.id) or (spare_id if replies else None)
+    # The paper's data has it in a column of its own.
+    time_of_day = cell("time") if columns.time == "date" else None
     record = Record(
         id=own_id,
         text=_text(fields[columns.text], takeout=columns.time == "Comment Create Timestamp"),
@@ -65,8 +67,7 @@ def _records(place: str, fields: dict[str, Any], text_column: str | None, spare_
         author_id=cell(columns.author_id),
         video_id=cell(columns.video_id),
         video_title=cell(columns.video_title),
-        # The paper's data has the time of day in a column of its own.
-        time=" ".join(filter(None, [cell(columns.time), columns.time == "date" and cell("time")])) or None,
+        time=" ".join(filter(None, [cell(columns.time), time_of_day])) or None,
         place=place,
         fields=fields,
     )

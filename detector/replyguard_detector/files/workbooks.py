@@ -36,7 +36,8 @@ def _read_sheets(workbook: Any, text_column: str | None) -> Rows:
     if not headers:
         filled = [cells for top in tops.values() for cells in top if not is_blank(cells)]
         if filled:
-            raise FileError(missing_text_column(max(filled, key=len), text_column))
+            widest = max(filled, key=len)
+            raise FileError(missing_text_column(widest, text_column))
         return
 
     # Beside a real table, a sheet with only the word "Comments" in a cell holds notes.

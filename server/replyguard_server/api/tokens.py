@@ -1,23 +1,17 @@
 """The tokens behind connect links. Only their hashes are kept."""
 
-import secrets
-from hashlib import sha256
-
 from sqlalchemy import bindparam, delete, select
 
+from replyguard_server.accounts.tokens import hash_token, new_token
 from replyguard_server.database import db
 from replyguard_server.tables.connect_links import ConnectLink
 
 _LINK_BY_HASH = select(ConnectLink.id).where(ConnectLink.token_hash == bindparam("token_hash"))
 
 
-def _hash(token: str) -> str:
-    return sha256(token.encode()).hexdigest()
-
-
 def issue_token(name: str) -> str:
-    token = secrets.token_urlsafe(24)
-    db.session.add(ConnectLink(name=name, token_hash=_hash(token)))
+    token = new_token()
+    db.session.add(ConnectLink(name=name, token_hash=hash_token(token)))
     db.session.commit()
     return token
 
@@ -25,7 +19,7 @@ def issue_token(name: str) -> str:
 def is_valid(token: str) -> bool:
     # Not through the session, which would hold its connection for as long as the scoring takes.
     with db.engine.connect() as connection:
-        return connection.scalar(_LINK_BY_HASH, {"token_hash": _hash(token)}) is not None
+        return connection.scalar(_LINK_BY_HASH, {"token_hash": hash_token(token)}) is not None
 
 
 def connect_links() -> list[ConnectLink]:

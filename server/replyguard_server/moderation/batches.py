@@ -10,10 +10,10 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.moderation.delivery import SETTLING_TIME, is_pending
 from replyguard_server.moderation.history import ALREADY_GONE
-from replyguard_server.moderation.pacing import BATCH_SIZE
 from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.comments import Action, StoredComment, Visibility
 from replyguard_server.tables.moderation import Connection, Decision, Delivery
+from replyguard_server.youtube.client import MAX_IDS
 
 _BANS = Decision.action.is_not_distinct_from(Action.BAN).label("bans")
 
@@ -66,7 +66,7 @@ def claim(batch: Batch) -> list[Item]:
         .where(is_pending(batch.channel_id), Decision.not_before <= now(), _BANS.is_(batch.ban))
         .filter_by(wanted=batch.wanted, lot=batch.lot)
         .order_by(Decision.urgent.desc(), Decision.id)
-        .limit(BATCH_SIZE)
+        .limit(MAX_IDS)
     )
     query = select(
         Decision.id,

@@ -22,12 +22,11 @@ from replyguard_server.moderation.batches import (
 )
 from replyguard_server.moderation.connection import credentials_for, mark_dead
 from replyguard_server.moderation.delivery import SETTLING_TIME
-from replyguard_server.moderation.pacing import BATCH_SIZE
 from replyguard_server.scanning.step import change_channel
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment, Visibility
 from replyguard_server.tables.moderation import Decision, Delivery
-from replyguard_server.youtube.client import YouTube
+from replyguard_server.youtube.client import MAX_IDS, YouTube
 from replyguard_server.youtube.errors import (
     AuthError,
     NotFoundError,
@@ -140,7 +139,7 @@ def check_holds(channel_id: int) -> None:
     """YouTube can answer a hold with success and leave the comment up."""
     query = select(StoredComment.youtube_id, Decision.id, Decision.comment_id).join(StoredComment)
     query = query.where(Decision.check_at <= now(), Decision.channel_id + 0 == channel_id)
-    holds = {hold.youtube_id: hold for hold in db.session.execute(query.limit(BATCH_SIZE))}
+    holds = {hold.youtube_id: hold for hold in db.session.execute(query.limit(MAX_IDS))}
     unchecked = update(Decision).where(
         Decision.id.in_([hold.id for hold in holds.values()]), Decision.check_at.is_not(None)
     )

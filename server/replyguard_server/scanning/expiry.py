@@ -34,7 +34,7 @@ def remove_overdue(which: ColumnElement[bool], limit: int | None = None) -> int:
     )
 
 
-def expire_step() -> bool:
+def expire_due() -> bool:
     """Remove a batch of what is past refreshing, and say whether there may be more."""
     more = False
     channels = select(Channel.id, Channel.failures).where(Channel.youtube_id.is_not(None))

@@ -9,7 +9,6 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.detection import current_detector
 from replyguard_server.leases import lease
-from replyguard_server.scanning.expiry import expire_step
 from replyguard_server.scanning.runner import PATIENCE, take_turn
 from replyguard_server.scanning.scoring import UNSCORED, score_step
 from replyguard_server.tables.channels import Channel
@@ -59,7 +58,3 @@ def score_due() -> bool:
                     score_step(channel.id)
                     return True
     return False
-
-
-def expire_due() -> bool:
-    return expire_step()

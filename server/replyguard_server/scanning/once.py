@@ -14,7 +14,7 @@ from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
 from replyguard_server.scanning.channels import scan_now, store_channel, wake
 from replyguard_server.scanning.errands import insist, queue
-from replyguard_server.scanning.expiry import expire_step
+from replyguard_server.scanning.expiry import expire_due
 from replyguard_server.scanning.runner import take_turn
 from replyguard_server.scanning.scoring import score_channel, score_step
 from replyguard_server.scanning.status import name_of
@@ -95,7 +95,7 @@ def run(scan: Scan, on_progress: Callable[[int], object]) -> None:
                 else:
                     on_progress(scored)
             score_channel(channel_id, on_progress)
-            while expire_step():
+            while expire_due():
                 pass
         finally:
             stop.set()

@@ -141,16 +141,11 @@ def score_step(channel_id: int) -> int | None:
     """Score one batch: news first, then the backlog, then what an earlier model scored. None when idle."""
     place = _rescoring_place(channel_id)
     queue = UNSCORED.filter_by(channel_id=channel_id).order_by(StoredComment.id).limit(BATCH)
-    waiting = set(db.session.scalars(queue.filter_by(news=True))) or set(
-        db.session.scalars(queue.filter_by(news=False))
-    )
-    scored = (
-        _score_threads(channel_id, waiting)
-        if waiting
-        else None
-        if place is None
-        else _rescore(channel_id, place)
-    )
+    news = set(db.session.scalars(queue.filter_by(news=True)))
+    if waiting := news or set(db.session.scalars(queue.filter_by(news=False))):
+        scored: int | None = _score_threads(channel_id, waiting)
+    else:
+        scored = None if place is None else _rescore(channel_id, place)
     db.session.commit()
     return scored
 

@@ -86,13 +86,7 @@ def resolve(target: str) -> tuple[RemoteChannel, RemoteVideo | None]:
         channel, video = _look_up(YouTube(), way, value)
         if channel:
             return channel, video
-    what = (
-        "channel or video"
-        if len({way == VIDEO for way, _ in ways}) > 1
-        else "video"
-        if way == VIDEO
-        else "channel"
-    )
+    what = " or ".join(sorted({VIDEO if way == VIDEO else "channel" for way, _ in ways}))
     raise ReplyguardError(
         f"YouTube has no public {what} {value!r}. Check the spelling, or paste its address."
     )

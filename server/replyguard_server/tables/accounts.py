@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from replyguard_server.clock import now
-from replyguard_server.database import Base
+from replyguard_server.database import Base, only_where
 from replyguard_server.tables.channels import Channel
 
 
@@ -12,11 +12,7 @@ class Account(Base):
     """The installation's one owner, or a moderator."""
 
     __tablename__ = "accounts"
-    __table_args__ = (
-        Index(
-            None, "is_owner", unique=True, sqlite_where=text("is_owner"), postgresql_where=text("is_owner")
-        ),
-    )
+    __table_args__ = (Index(None, "is_owner", unique=True, **only_where(text("is_owner"))),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Index, and_, literal_column, or_
 
-from replyguard_server.database import Base
+from replyguard_server.database import Base, only_where
 from replyguard_server.tables.comments import Action, Flag, StoredComment, Visibility
 
 
@@ -45,8 +45,7 @@ NOTABLE = (StoredComment.kind_bits != literal_column("0")) | (StoredComment.scor
 
 def _index(name: str, columns: str, where: ColumnElement[bool] | None = None) -> Index:
     keys = [getattr(StoredComment, column) for column in columns.split()]
-    partial: dict[str, Any] = {} if where is None else {"sqlite_where": where, "postgresql_where": where}
-    return Index(f"ix_comments_{name}", *keys, **partial)
+    return Index(f"ix_comments_{name}", *keys, **only_where(where))
 
 
 _NEWEST = "channel_id published_at id topic kind_bits score"

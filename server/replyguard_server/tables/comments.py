@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Kind, Topic, Verdict, judge
 from replyguard_server.clock import now
-from replyguard_server.database import Base
+from replyguard_server.database import Base, only_where
 from replyguard_server.tables.channels import Video
 
 KIND_BITS = {kind: 1 << place for place, kind in enumerate(Kind)}
@@ -27,10 +27,6 @@ def hash_text(text: str) -> int:
     """A number that copies of a text share, whatever their case and spacing."""
     plain = " ".join(text.casefold().split())
     return int.from_bytes(blake2b(plain.encode(), digest_size=8).digest(), signed=True)
-
-
-def _where(condition: str) -> dict[str, Any]:
-    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
 
 
 class Visibility(StrEnum):
@@ -61,7 +57,7 @@ class Action(StrEnum):
 
 BY_YOUTUBE_ID = Index("comments_by_youtube_id", "channel_id", "youtube_id", unique=True)
 UNSCORED_BY_ARRIVAL = Index(
-    "ix_comments_unscored", "channel_id", "news", "id", **_where("model_version IS NULL")
+    "ix_comments_unscored", "channel_id", "news", "id", **only_where(text("model_version IS NULL"))
 )
 
 
@@ -71,7 +67,13 @@ class StoredComment(Base):
         BY_YOUTUBE_ID,
         Index(None, "channel_id", "thread_id"),
         UNSCORED_BY_ARRIVAL,
-        Index("ix_comments_ageing", "channel_id", "visibility", "refreshed_at", **_where("text IS NOT NULL")),
+        Index(
+            "ix_comments_ageing",
+            "channel_id",
+            "visibility",
+            "refreshed_at",
+            **only_where(text("text IS NOT NULL")),
+        ),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -13,6 +13,7 @@ from replyguard_detector.files.limits import FileError
 from replyguard_detector.files.records import Record
 from replyguard_detector.files.times import day_comes_first, time_of
 from replyguard_server.database import db, storable
+from replyguard_server.moderation.wording import counted
 from replyguard_server.scanning.importing import ImportedComment, store_collection
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
@@ -29,8 +30,8 @@ class Imported(NamedTuple):
     @property
     def summary(self) -> str:
         repeated = f" {self.repeated:,} were there already." if self.repeated else ""
-        noun = "comment" if self.added == 1 else "comments"
-        return f"Imported {self.added:,} {noun} into the collection {self.collection.title!r}.{repeated}"
+        added = counted(self.added, "comment")
+        return f"Imported {added} into the collection {self.collection.title!r}.{repeated}"
 
 
 def import_comments(

@@ -41,6 +41,13 @@ def test_any_other_use_needs_a_token(app, way):
     assert score(app, new_token(app), **NOT_DIRECT[way]).status_code == 200
 
 
+def test_an_unknown_host_name_is_refused_in_the_shape_of_every_error(app):
+    refused = score(app, new_token(app), headers={"Host": "rebound.example"})
+
+    assert (refused.status_code, refused.json["error"]["code"]) == (400, "bad_request")
+    assert "REPLYGUARD_PUBLIC_URL" in refused.json["error"]["message"]
+
+
 def test_a_server_on_every_address_needs_a_token_even_from_loopback(app):
     app.config["LISTEN_HOST"] = "0.0.0.0"
 

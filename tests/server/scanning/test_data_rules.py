@@ -5,9 +5,8 @@ from sqlalchemy import select
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.scanning.channels import stop_watching
-from replyguard_server.scanning.expiry import expiring_soon
+from replyguard_server.scanning.expiry import expire_due, expiring_soon
 from replyguard_server.scanning.importing import ImportedComment, store_collection
-from replyguard_server.scanning.jobs import expire_due
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import EarlierText, Flag, Visibility
 from tests.server.scanning.site import INSULT, KIND

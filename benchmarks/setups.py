@@ -1,4 +1,4 @@
-"""What the scanning benchmarks share: the two set-ups, and comments to fill the stand-in with."""
+"""What the benchmarks share: the two set-ups, and comments to fill the stand-in with."""
 
 import argparse
 import csv
