@@ -40,8 +40,8 @@ def run(home, *arguments, command=COMMAND, **settings):
     return time.perf_counter() - start, int(result.stderr.split()[-1]) / 1000
 
 
-def library_seconds(rows):
-    detector, start = Detector(), time.perf_counter()
+def library_seconds(rows, model):
+    detector, start = Detector(model), time.perf_counter()
     while batch := [Comment(**row) for row in islice(rows, BATCH_COMMENTS)]:
         detector.score(batch)
     return time.perf_counter() - start
@@ -74,19 +74,20 @@ def quick_commands(folder):
             server.stop()
 
 
-def file_commands(folder, data, count, formats):
+def file_commands(folder, options, count, formats):
+    data, model = options.data, options.model
     home, size = folder / f"home-{count}", f"{count:,}"
     # The library's rate is steady, so a part of a large file is enough to know it.
-    part = min(count, 100_000)
-    library = library_seconds(comments(data, part)) * count / part
+    part = min(count, 20_000)
+    library = library_seconds(comments(data, part), model) * count / part
     for file_format in formats:
         with (path := folder / f"comments.{file_format}").open("wb") as file:
             file.writelines(WRITERS[file_format](comments(data, count), COLUMNS))
-        scored = run(home, "score", path, "--format", file_format)
+        scored = run(home, "score", path, "--format", file_format, model=model)
         report(f"score FILE.{file_format}", size, scored, "the library", library)
     if count > part:
         return
-    report("import", size, run(home, "import", folder / "comments.csv"), "the library", library)
+    report("import", size, run(home, "import", folder / "comments.csv", model=model), "the library", library)
     for file_format in formats:
         exported = run(home, "export", "--format", file_format)
         report(f"export --format {file_format}", size, exported, "the library", library)
@@ -105,10 +106,10 @@ def main():
     print("| Command | Comments | Seconds | Peak MB | Time beside its baseline |\n|---|---|---|---|---|")
     with TemporaryDirectory() as folder:
         quick_commands(Path(folder))
-        file_commands(Path(folder), options.data, 1000, WRITERS)
+        file_commands(Path(folder), options, 1000, WRITERS)
         if not options.small:
-            file_commands(Path(folder), options.data, 100_000, WRITERS)
-            file_commands(Path(folder), options.data, 1_000_000, ["csv"])
+            file_commands(Path(folder), options, 20_000, WRITERS)
+            file_commands(Path(folder), options, 1_000_000, ["csv"])
 
 
 if __name__ == "__main__":

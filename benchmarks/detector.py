@@ -1,6 +1,5 @@
 """Comments a second through `replyguard score`, beside Detoxify's model on the same cores."""
 
-import argparse
 import json
 import os
 import random
@@ -12,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from benchmarks.setups import argument_parser
 from replyguard_detector.evaluation.peers import ToxicBert
 from replyguard_detector.training.corpora import read_set
 from replyguard_detector.training.own_sets import read_own
@@ -79,11 +79,8 @@ def peer_rate(peer, texts, count):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="folder of public data sets")
-    parser.add_argument("--small", action="store_true")
-    options = parser.parse_args()
-    size, peer_size = (2000, 32) if options.small else (20_000, 640)
+    options = argument_parser(__doc__).parse_args()
+    size, peer_size = (2000, 32) if options.small else (20_000, 320)
 
     peer = ToxicBert()
     peer(["warm up"] * peer.BATCH)

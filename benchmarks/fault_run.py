@@ -131,13 +131,17 @@ class FaultRun:
         )
 
 
-def run(setup: str, size: int, kills: int, data: Path | None = None) -> tuple[int, int, Damage]:
+def run(
+    setup: str, size: int, kills: int, data: Path | None = None, model: str | None = None
+) -> tuple[int, int, Damage]:
     """Returns how many comments and decisions there were, and what went wrong."""
     threads = endless_threads(data)
     with ExitStack() as stack:
         standin = stack.enter_context(StandIn())
         fill_channel(standin, threads, size // 2)
-        home, settings = stack.enter_context(installation(setup, standin, youtube_daily_quota=AMPLE_QUOTA))
+        home, settings = stack.enter_context(
+            installation(setup, standin, model=model, youtube_daily_quota=AMPLE_QUOTA)
+        )
         faults = FaultRun(standin, home, settings, stack)
         wait_for(faults.count, timeout=300)
         for number in range(kills):
@@ -168,7 +172,7 @@ def main() -> None:
     print("|---|" + "--:|" * 8)
     for setup in options.setups:
         start = time.perf_counter()
-        comments, decisions, damage = run(setup, size, kills, options.data)
+        comments, decisions, damage = run(setup, size, kills, options.data, options.model)
         figures = (comments, kills, decisions, *astuple(damage), round(time.perf_counter() - start))
         print(f"| {setup} | " + " | ".join(f"{figure:,}" for figure in figures) + " |", flush=True)
 

@@ -12,12 +12,12 @@ from replyguard_detector import Comment, Detector
 from replyguard_server.scanning.scoring import BATCH
 from tests.support.processes import Process
 
-BASELINE_COMMENTS = 100_000
+BASELINE_COMMENTS = 20_000
 
 
-def detector_rate(standin: StandIn) -> float:
+def detector_rate(standin: StandIn, model: str | None) -> float:
     """Comments a second through the library, in batches of whole threads."""
-    detector, batch, scored = Detector(), [], 0
+    detector, batch, scored = Detector(model), [], 0
     comments = list(standin.comments.values())[:BASELINE_COMMENTS]
     start = time.perf_counter()
     for _, thread in groupby(comments, lambda comment: comment.parent or comment):
@@ -28,9 +28,9 @@ def detector_rate(standin: StandIn) -> float:
     return scored / (time.perf_counter() - start)
 
 
-def time_scan(setup: str, standin: StandIn) -> tuple[float, float]:
+def time_scan(setup: str, standin: StandIn, model: str | None) -> tuple[float, float]:
     """The seconds and the peak megabytes of the whole command, start-up included."""
-    with installation(setup, standin, youtube_daily_quota=1_000_000) as (home, settings):
+    with installation(setup, standin, model=model, youtube_daily_quota=1_000_000) as (home, settings):
         start, peak = time.perf_counter(), 0
         with Process(home, "scan", HANDLE, **settings) as scan:
             while scan.process.poll() is None:
@@ -54,9 +54,9 @@ def main() -> None:
     for size in [3000] if options.small else options.sizes:
         with StandIn() as standin:
             fill_channel(standin, endless_threads(options.data), size)
-            baseline, total = detector_rate(standin), len(standin.comments)
+            baseline, total = detector_rate(standin, options.model), len(standin.comments)
             for setup in options.setups:
-                seconds, peak = time_scan(setup, standin)
+                seconds, peak = time_scan(setup, standin, options.model)
                 rate = total / seconds
                 print(
                     f"| {setup} | {total:,} | {seconds:.1f} | {rate:,.0f} | {baseline:,.0f} "

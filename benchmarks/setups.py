@@ -33,6 +33,7 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     )
     parser.add_argument("--small", action="store_true", help="a quick trial")
     parser.add_argument("--setups", nargs="+", choices=SETUPS, default=SETUPS)
+    parser.add_argument("--model", help="for scan, fault_run and commands: paper, or a model folder")
     return parser
 
 

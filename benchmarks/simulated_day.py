@@ -23,9 +23,11 @@ from replyguard_server.database import db
 from replyguard_server.logs import configure_logs
 from replyguard_server.moderation.audit import Actor
 from replyguard_server.moderation.decisions import decide
+from replyguard_server.moderation.history import UNDO_TIME
 from replyguard_server.scanning.channels import watch
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comments import Action, StoredComment
+from replyguard_server.tables.moderation import FINAL_ACTIONS
 from replyguard_server.tables.quota import QuotaDay
 from replyguard_server.youtube import quota
 from replyguard_worker.schedule import JOBS
@@ -135,9 +137,11 @@ class Day:
             # A reply that was hidden with its thread before it was read is nobody's delay.
             if kind and at >= MIDNIGHT and (kind == "threat" or id not in hidden):
                 self.delays[kind].append((now() - at).total_seconds())
-        for id in [id for id in self.threats if self.decide(id, self.random.choice(ACTIONS))]:
-            self.threats.remove(id)
-            self.waiting[id] = ("threat", now())
+        for id in self.threats.copy():
+            if self.decide(id, action := self.random.choice(ACTIONS)):
+                self.threats.remove(id)
+                # A rejection is not due until its minute to undo is over.
+                self.waiting[id] = ("threat", now() + UNDO_TIME * (action in FINAL_ACTIONS))
 
     def advance(self) -> None:
         urgent = any(kind == "threat" for kind, _ in self.waiting.values())

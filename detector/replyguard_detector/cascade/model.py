@@ -32,9 +32,7 @@ class Cascade:
         self.tuning = tuning
         self.tokens = Tokens(folder / TOKENIZER)
         self._screener = Network(folder / SCREENER)
-        self._whole = (folder / LOWER).exists()
-        if self._whole:
-            self._lower, self._upper = Network(folder / LOWER), Network(folder / UPPER)
+        self._lower, self._upper = Network(folder / LOWER), Network(folder / UPPER)
         self._sentence_ends = {self.tokens.vocabulary[mark] for mark in ".!?"}
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
@@ -80,14 +78,15 @@ class Cascade:
         """The last blend that was reached, and the answer of each network that read to the end."""
         framed = np.array(self.tokens.framed(ids), np.int64)
         screened = Answer(*self._screener(framed))
-        suspicion = float(screened.logits[ABUSE])
-        if suspicion < gate or not self._whole:
-            return suspicion, [screened]
+        blend, bonus = float(screened.logits[ABUSE]), self.tuning.bonus(screened.logits)
+        if blend + bonus < gate:
+            return blend, [screened]
         states, early = self._lower(framed)
-        if (blend := self.tuning.early_blend(suspicion, early.item())) < self.tuning.early_gate:
+        blend = self.tuning.early_blend(screened.logits, early.item())
+        if blend + bonus < self.tuning.early_gate:
             return blend, [screened]
         encoded = Answer(*self._upper(states))
-        return self.tuning.full_blend(suspicion, float(encoded.logits[ABUSE])), [screened, encoded]
+        return self.tuning.full_blend(screened.logits, encoded.logits), [screened, encoded]
 
 
 def _topic_shares(windows: list[Window]) -> list[float]:

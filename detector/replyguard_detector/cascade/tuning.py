@@ -1,27 +1,45 @@
 """The few numbers in a cascade's manifest that join its networks."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
-Logits = TypeVar("Logits", float, np.ndarray)  # One float when scoring, an array when tuning.
+from replyguard_detector.model import sigmoid
+from replyguard_detector.outputs import ABUSE, GRAVE
+
+# The bonus can get a comment flagged, but never makes the blend sure enough for a hold.
+_HIGHEST_LIFT = 1.5
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """The log-odds of abuse are `scale * blend + shift`, for the last blend that was reached."""
+    """The log-odds of abuse are `scale * blend + shift`, for the last blend that was reached.
+
+    `screened` and `encoded` are all the logits of each network, and `early` is one.
+    """
 
     scale: float = 1.0
     shift: float = 0.0
-    screener_share: float = 0.25
-    screener_gate: float = -1000.0  # A window whose screener logit is lower is settled as clean.
+    screener_share: float = 0.35
+    grave_bonus: float = 0.0  # A possible threat or sexual remark gets less benefit of the doubt.
+    screener_gate: float = (
+        -1000.0
+    )  # A window is settled as clean if the screener's logit and bonus are lower.
     early_gate: float = -1000.0  # The same for the early blend.
 
-    def early_blend(self, screened: Logits, early: Logits) -> Logits:
-        blend: Logits = (screened + early) / 2
-        return blend
+    def bonus(self, logits: np.ndarray) -> float:
+        return self.grave_bonus * graveness(logits)
 
-    def full_blend(self, screened: Logits, encoded: Logits) -> Logits:
-        blend: Logits = self.screener_share * screened + (1 - self.screener_share) * encoded
-        return blend
+    def early_blend(self, screened: np.ndarray, early: float) -> float:
+        return (float(screened[ABUSE]) + early) / 2
+
+    def full_blend(self, screened: np.ndarray, encoded: np.ndarray) -> float:
+        blend = float(self.screener_share * screened[ABUSE] + (1 - self.screener_share) * encoded[ABUSE])
+        lifted = min(blend + self.bonus(encoded), _HIGHEST_LIFT)
+        # Where it would still leave the comment clean, the bonus is only noise.
+        return lifted if lifted > max(blend, 0) else blend
+
+
+def graveness(logits: np.ndarray) -> float:
+    """Near 1 only if a network is sure that any abuse here would be of a grave kind."""
+    return sigmoid(max(float(logits[kind]) for kind in GRAVE)) ** 2

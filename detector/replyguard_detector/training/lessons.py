@@ -34,18 +34,18 @@ class Lessons:
         """The encoder's first pass: the public sets, without CAALDYC."""
         return choose(self.public, self.share, seed=0)
 
-    def particular(self) -> pd.DataFrame:
-        """Its second: our definition of abuse on YouTube, with enough of the first not to forget it."""
-        own = self.own[~self.own.validation]
+    def particular(self, lap: int) -> pd.DataFrame:
+        """Each later pass: our definition of abuse on YouTube, with enough of the first not to forget it."""
+        own, seed = self.own[~self.own.validation], 10 * lap
         written, real = own[own.source == "written"], own[own.source != "written"]
-        public = self._public(validation=False)
+        paper, public = real[real.source == "caaldyc"], self._public(validation=False)
         # Real sets hold few threats and little sexual harassment, so those come round most often.
         gravest = own[(own.threat == 1) | (own.sexual == 1)]
-        varied = [written, roughen(written, 0), roughen(written, 1), roughen(gravest, 4), roughen(gravest, 5)]
-        varied += [roughen(fill_templates(35, 0), 2), bury(own, 2400, 0)]
-        parts = [real, real[real.source == "caaldyc"], *map(self._ready, varied)]
-        emoji = public[public.source == "hatemoji_build"].sample(frac=self.share, random_state=0)
-        return pd.concat([*parts, emoji, choose(public, 0.15 * self.share, seed=1)], ignore_index=True)
+        tidy = [written, written, gravest, fill_templates(45, seed)]
+        varied = [roughen(examples, seed + place) for place, examples in enumerate(tidy)]
+        parts = [real, paper, paper, *map(self._ready, [written, *varied, bury(own, 2400, seed)])]
+        emoji = public[public.source == "hatemoji_build"].sample(frac=0.6 * self.share, random_state=seed)
+        return pd.concat([*parts, emoji, choose(public, 0.25 * self.share, seed)], ignore_index=True)
 
     def distilled(self) -> pd.DataFrame:
         """Texts for the encoder to label for the screener. Some have labels of their own too."""
@@ -55,7 +55,7 @@ class Lessons:
             for name, count in DISTILLED.items()
         )
         comments = comments[~comments.text.isin(self.own.text)]
-        varied = [comments, roughen(fill_templates(60, 1), 3), bury(own, 5000, 1)]
+        varied = [comments, roughen(fill_templates(100, 1), 3), bury(own, 5000, 1)]
         public = choose(self._public(validation=False), 0.6 * self.share, seed=2)
         return pd.concat([own, public, *map(self._ready, varied)], ignore_index=True)
 

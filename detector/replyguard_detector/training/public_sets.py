@@ -30,6 +30,7 @@ QUOTAS = {
 # Unlabelled comments stand in as clean ones where a word model sees nothing in them.
 YOUTUBE_QUOTAS = {"yt_news_threads": 5000, "yt_creators": 2500, "yt_hope_edi": 1500, "yt_popular": 1500}
 HATE_ONLY = {"dynahate_devtest", "hatemoji_build", "stormfront"}
+FORUMS = {"civil_toxic_marco", "civil_toxic_spans", "jigsaw_wiki_sample", "wiki_context"}
 SECOND_PERSON = re.compile(
     r"\b(?:you|your|youre|yourself|u|ur)\b|fuck (?:off|him|her|them|the)|shut", re.IGNORECASE
 )

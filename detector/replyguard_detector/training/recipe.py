@@ -13,7 +13,6 @@ from transformers import AutoTokenizer
 from replyguard_detector.cascade.networks import TOKENIZER
 from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.model import MANIFEST
-from replyguard_detector.outputs import ABUSE
 from replyguard_detector.text.tokens import Tokens
 from replyguard_detector.training.distillation import ask_encoder, taught
 from replyguard_detector.training.encoder import Encoder
@@ -24,6 +23,8 @@ from replyguard_detector.training.screener import Screener
 from replyguard_detector.training.tuning import tune
 
 SCREENER_PASSES = 3
+# The share of its lesson and the learning rate of each pass after the first. The last only polishes.
+LAPS = {1: (1.0, 1e-4), 2: (1.0, 1e-4), 3: (0.2, 6e-5)}
 
 
 def train(data: Path, out: Path, work: Path, base: str, share: float, report: Callable[[str], None]) -> None:
@@ -41,7 +42,8 @@ def train(data: Path, out: Path, work: Path, base: str, share: float, report: Ca
     report("2/5 Teaching the encoder the public sets")
     teach_in_general(encoder, lessons, work)
     report("3/5 Teaching the encoder YouTube comments")
-    teach_in_particular(encoder, lessons, work)
+    for lap in LAPS:
+        teach_in_particular(encoder, lessons, work, lap)
     export_encoder(encoder, draft)
     report("4/5 Teaching the screener")
     screener = teach_screener(encoder, lessons, work)
@@ -56,9 +58,11 @@ def teach_in_general(encoder: Encoder, lessons: Lessons, work: Path) -> None:
     fit(encoder, lessons.general(), lessons.tokens, rate=1.5e-4, word_rate=5e-4, checkpoint=checkpoint)
 
 
-def teach_in_particular(encoder: Encoder, lessons: Lessons, work: Path) -> None:
-    checkpoint = work / "encoder-youtube.pt"
-    fit(encoder, lessons.particular(), lessons.tokens, rate=1e-4, word_rate=1e-3, checkpoint=checkpoint)
+def teach_in_particular(encoder: Encoder, lessons: Lessons, work: Path, lap: int) -> None:
+    checkpoint = work / f"encoder-youtube-{lap}.pt"
+    share, rate = LAPS[lap]
+    examples = lessons.particular(lap).sample(frac=share, random_state=lap)
+    fit(encoder, examples, lessons.tokens, rate=rate, word_rate=10 * rate, checkpoint=checkpoint)
 
 
 def teach_screener(encoder: Encoder, lessons: Lessons, work: Path) -> Screener:
@@ -83,9 +87,9 @@ def teach_screener(encoder: Encoder, lessons: Lessons, work: Path) -> Screener:
 
 def write_manifest(screener: Screener, lessons: Lessons, folder: Path) -> None:
     validation = lessons.validation()
-    screened = predict(screener, validation.ids.tolist(), lessons.tokens)[:, ABUSE]
+    screened = predict(screener, validation.ids.tolist(), lessons.tokens)
     answers = ask_encoder(folder, validation.ids, lessons.tokens)
-    manifest = tune(validation, screened, answers[:, -1], answers[:, ABUSE])
+    manifest = tune(validation, screened, answers[:, -1], answers[:, :-1])
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
 
 

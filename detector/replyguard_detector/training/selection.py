@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from replyguard_detector.text.tokens import WINDOW, Tokens
 from replyguard_detector.training.corpora import fingerprint, reserved_fingerprints
 from replyguard_detector.training.public_sets import (
+    FORUMS,
     HATE_ONLY,
     QUOTAS,
     SECOND_PERSON,
@@ -39,13 +40,18 @@ def public_examples(data: Path, tokens: Tokens) -> pd.DataFrame:
     guess, guess_without_swearing = _word_model_guesses(examples)
 
     unlabelled = examples.abusive.isna()
-    examples.loc[unlabelled & (guess_without_swearing < 0.3), "abusive"] = 0.0
+    swears = examples.plain.str.contains(SWEARING)
+    examples.loc[unlabelled & ~swears & (guess < 0.3), "abusive"] = 0.0
     only_swears = (
-        examples.plain.str.contains(SWEARING)
+        swears
         & (guess_without_swearing < 0.35)
         & ~examples.plain.str.contains(SECOND_PERSON)
         & ~examples.source.isin([*HATE_ONLY, "cad"])
     )
+    # In a forum quarrel a swear word is mostly aimed at someone. On Twitter it is as often friendly.
+    in_quarrel = only_swears & (examples.abusive > 0) & examples.source.isin(FORUMS)
+    examples.loc[in_quarrel, "abusive"] = 0.6
+    only_swears &= ~in_quarrel
     # Sets that look for hate alone call a plain insult clean.
     missed_insult = (
         examples.source.isin([*HATE_ONLY, "hatexplain"]) & (examples.abusive == 0) & (guess > 0.85)

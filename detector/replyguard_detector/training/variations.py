@@ -20,7 +20,7 @@ def fill_templates(each: int, seed: int) -> pd.DataFrame:
         template
         | {"text": re.sub(r"{(\w+)}", lambda slot: chance.choice(source["slots"][slot[1]]), template["text"])}
         for template in source["templates"]
-        for _ in range(each)
+        for _ in range(each * template.get("times", 1))
     ]
     return with_targets(pd.DataFrame(rows).drop_duplicates("text")).assign(source="templates")
 
