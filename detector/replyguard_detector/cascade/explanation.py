@@ -18,7 +18,7 @@ _DAMNING, _NEARLY = -0.5, 1.0
 
 class Window(NamedTuple):
     start: int  # Its first token's place in the comment.
-    log_odds: float
+    blend: float
     answers: list[Answer]  # The screener's, then the encoder's if it read to the end.
 
 

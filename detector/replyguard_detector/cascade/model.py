@@ -3,10 +3,11 @@
 import math
 import os
 import re
+from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,9 +23,16 @@ from replyguard_detector.text.normaliser import TARGETS
 from replyguard_detector.text.tokens import Tokens
 
 _CORES = min(os.cpu_count() or 1, 8)
-_MOST_IN_A_SHARE = 32
+_MOST_WAITING = 256
 _SUBJECTLESS = GENERAL_WORDS | set(TARGETS)
 _WORD = re.compile(r"(?<![:\w])[^\W\d_]+")
+
+
+class _Screened(NamedTuple):
+    text: str
+    plain: str
+    language: str | None
+    windows: list[Window | Future[Window]]
 
 
 class Cascade:
@@ -36,57 +44,63 @@ class Cascade:
         self._sentence_ends = {self.tokens.vocabulary[mark] for mark in ".!?"}
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        # Several shares for each core, since one comment can take a hundred times as long as the next.
-        size = min(_MOST_IN_A_SHARE, 1 + len(texts) // (4 * _CORES))
-        shares = (texts[start : start + size] for start in range(0, len(texts), size))
+        """This thread screens. The pool encodes doubtful windows meanwhile, so a long comment is shared."""
+        readings: list[Reading] = []
+        waiting: deque[_Screened] = deque()
         with ThreadPoolExecutor(_CORES) as pool:
-            return [reading for share in pool.map(self._read_share, shares) for reading in share]
+            for text in texts:
+                waiting.append(self._screen(text, pool))
+                if len(waiting) > _MOST_WAITING:
+                    readings.append(self._conclude(waiting.popleft()))
+            return readings + list(map(self._conclude, waiting))
 
     def lean(self, comments: Sequence[InThread]) -> list[float]:
         """Abuse breeds abuse: a hostile context raises the odds, and a calm one lowers them a little."""
         hostility = (sum(other.score for other in place.context) / len(place.context) for place in comments)
         return [share - 0.15 for share in hostility]
 
-    def _read_share(self, texts: Sequence[str]) -> list[Reading]:
-        plains = [self.tokens.normalise(text) for text in texts]
-        return list(map(self._read_text, texts, plains, self.tokens.ids(plains)))
-
-    def _read_text(self, text: str, plain: str, ids: list[int]) -> Reading:
+    def _screen(self, text: str, pool: ThreadPoolExecutor) -> _Screened:
+        plain = self.tokens.normalise(text)
+        [ids] = self.tokens.ids([plain])
         language = foreign_language(text, plain, self.tokens.vocabulary)
-        if not ids:
-            return Reading(text, 0.0, [0.0, 0.0, 1.0], names_subject=False)
-        cuts = cut_windows(ids, self._sentence_ends)
         # Foreign text matters only when it is plainly abusive.
         gate = 0 if language else self.tuning.screener_gate
-        # Every further window is a further chance of a false alarm.
-        shift = self.tuning.shift - 0.15 * math.log(len(cuts))
-        windows = []
-        for cut in cuts:
-            blend, answers = self._read_window(ids[cut], gate)
-            windows.append(Window(cut.start, self.tuning.scale * blend + shift, answers))
+        windows: list[Window | Future[Window]] = []
+        for cut in cut_windows(ids, self._sentence_ends) if ids else ():
+            framed = np.array(self.tokens.framed(ids[cut]), np.int64)
+            screened = Answer(*self._screener(framed))
+            window = Window(cut.start, float(screened.logits[ABUSE]), [screened])
+            is_clean = window.blend + self.tuning.bonus(screened.logits) < gate
+            windows.append(window if is_clean else pool.submit(self._encode, window, framed))
+        return _Screened(text, plain, language, windows)
 
-        highest = max(window.log_odds for window in windows)
-        score, topics = sigmoid(highest), _topic_shares(windows)
+    def _encode(self, window: Window, framed: np.ndarray) -> Window:
+        [screened] = window.answers
+        states, early = self._lower(framed)
+        blend = self.tuning.early_blend(screened.logits, early.item())
+        if blend + self.tuning.bonus(screened.logits) < self.tuning.early_gate:
+            return window._replace(blend=blend)
+        encoded = Answer(*self._upper(states))
+        return Window(
+            window.start, self.tuning.full_blend(screened.logits, encoded.logits), [screened, encoded]
+        )
+
+    def _conclude(self, screened: _Screened) -> Reading:
+        text, plain, language, pending = screened
+        if not pending:
+            return Reading(text, 0.0, [0.0, 0.0, 1.0], names_subject=False)
+        windows = [window.result() if isinstance(window, Future) else window for window in pending]
+        # Every further window is a further chance of a false alarm.
+        shift = self.tuning.shift - 0.15 * math.log(len(windows))
+        log_odds = [self.tuning.scale * window.blend + shift for window in windows]
+        score, topics = sigmoid(max(log_odds)), _topic_shares(windows)
         names_subject = not _SUBJECTLESS.issuperset(_WORD.findall(plain))
         if score < LOWEST_REVIEWABLE:
             return Reading(text, score, topics, names_subject, language)
-        worst = [window for window in windows if window.log_odds >= min(highest, 0)]
+        damning = min(max(log_odds), 0)
+        worst = [window for window, odds in zip(windows, log_odds, strict=True) if odds >= damning]
         spans = find_spans(text, worst, self.tokens)
         return Reading(text, score, topics, names_subject, language, find_kinds(worst), spans)
-
-    def _read_window(self, ids: list[int], gate: float) -> tuple[float, list[Answer]]:
-        """The last blend that was reached, and the answer of each network that read to the end."""
-        framed = np.array(self.tokens.framed(ids), np.int64)
-        screened = Answer(*self._screener(framed))
-        blend, bonus = float(screened.logits[ABUSE]), self.tuning.bonus(screened.logits)
-        if blend + bonus < gate:
-            return blend, [screened]
-        states, early = self._lower(framed)
-        blend = self.tuning.early_blend(screened.logits, early.item())
-        if blend + bonus < self.tuning.early_gate:
-            return blend, [screened]
-        encoded = Answer(*self._upper(states))
-        return self.tuning.full_blend(screened.logits, encoded.logits), [screened, encoded]
 
 
 def _topic_shares(windows: list[Window]) -> list[float]:

@@ -12,7 +12,7 @@ from replyguard_detector.cascade.tuning import Tuning, graveness
 from replyguard_detector.outputs import ABUSE
 
 # The share of caught abuse that each gate may cost: together, under half a point.
-GATE_LOSS = 0.001
+GATE_LOSS = 0.002
 # How many other mistakes a missed threat or sexual remark is worth.
 GRAVE_WEIGHT = 5
 # Most labelled comments are hard cases. The few clean ones drawn at random stand for the bulk of traffic.
