@@ -14,6 +14,7 @@ from replyguard_detector.files.comment_file import BATCH_COMMENTS
 from replyguard_detector.files.writing import WRITERS
 from tests.support.processes import COMMAND, Server, environment
 
+BASELINE_COMMENTS = 20_000
 COLUMNS = ["id", "text", "parent_id"]
 
 
@@ -78,7 +79,7 @@ def file_commands(folder, options, count, formats):
     data, model = options.data, options.model
     home, size = folder / f"home-{count}", f"{count:,}"
     # The library's rate is steady, so a part of a large file is enough to know it.
-    part = min(count, 20_000)
+    part = min(count, BASELINE_COMMENTS)
     library = library_seconds(comments(data, part), model) * count / part
     for file_format in formats:
         with (path := folder / f"comments.{file_format}").open("wb") as file:
@@ -102,14 +103,14 @@ def file_commands(folder, options, count, formats):
 
 
 def main():
-    options = argument_parser(__doc__).parse_args()
+    parser = argument_parser(__doc__)
+    parser.add_argument("--sizes", nargs="+", type=int, default=[1000, BASELINE_COMMENTS, 1_000_000])
+    options = parser.parse_args()
     print("| Command | Comments | Seconds | Peak MB | Time beside its baseline |\n|---|---|---|---|---|")
     with TemporaryDirectory() as folder:
         quick_commands(Path(folder))
-        file_commands(Path(folder), options, 1000, WRITERS)
-        if not options.small:
-            file_commands(Path(folder), options, 20_000, WRITERS)
-            file_commands(Path(folder), options, 1_000_000, ["csv"])
+        for size in [1000] if options.small else options.sizes:
+            file_commands(Path(folder), options, size, WRITERS if size <= BASELINE_COMMENTS else ["csv"])
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def time_pages(server, app, small) -> dict[str, list[float]]:
 
         groups = {name: group[:2] if small else group for name, group in addresses().items()}
         # Compiles the templates, as a server's first visitor does.
-        for address in {address.split("?")[0] for address in chain(*groups.values())}:
+        for address in {address.split("?")[0]: address for address in chain(*groups.values())}.values():
             load(address)
         timings = {
             name: [

@@ -1,6 +1,7 @@
 """The production web server."""
 
 import errno
+import gc
 import os
 import signal
 import socket
@@ -41,6 +42,8 @@ def run_web_server(app: Flask, listener: socket.socket, welcome: tuple[str, str]
         # Loaded now, so that a ready server answers its first request quickly.
         current_detector()
 
+    # Otherwise the collector walks all that was loaded, now and then stalling a request for 90 ms.
+    gc.freeze()
     address = public_url or _local_address(listener)
     click.echo(f"Replyguard is running at {address} (Ctrl-C stops it).")
     if welcome:
