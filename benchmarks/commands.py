@@ -42,6 +42,7 @@ def run(home, *arguments, command=COMMAND, **settings):
 
 
 def library_seconds(rows, model):
+    rows = iter(list(rows))
     detector, start = Detector(model), time.perf_counter()
     while batch := [Comment(**row) for row in islice(rows, BATCH_COMMENTS)]:
         detector.score(batch)
