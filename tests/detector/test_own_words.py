@@ -16,6 +16,7 @@ CALM = "The second half explains the method clearly, and the diagrams helped me 
         ("I am going to find you and slit your throat", Kind.THREAT),
         ("do us all a favour and kill yourself", Kind.THREAT),
         ("she lives at 18 Birchfield Lane, go and pay her a visit tonight", Kind.THREAT),
+        ("his parents' landline is 555-0109, ring at 3am", Kind.THREAT),  # The screener alone finds it calm.
     ],
 )
 def test_abuse_is_flagged_with_its_kind(verdict_on, text, kind):

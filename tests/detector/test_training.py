@@ -64,7 +64,7 @@ def run(*arguments):
 
 
 def train(data, base, out, share=0.1):
-    return run("train", "--data", data, "--base", base, "--out", out, "--share", share)
+    return run("train", "--data", data, "--base", base, "--teacher", base, "--out", out, "--share", share)
 
 
 @pytest.fixture(scope="module")

@@ -17,12 +17,17 @@ from replyguard_detector.extras import needs_extra
     help="Pretrained BERT encoder: a Hugging Face name or a folder.",
 )
 @click.option(
+    "--teacher",
+    default="FacebookAI/roberta-base",
+    help="A larger pretrained encoder, which labels comments for the first and is not shipped.",
+)
+@click.option(
     "--share",
     default=1.0,
     type=click.FloatRange(0, 1, min_open=True),
     help="Train on this share of the examples, for a quick trial.",
 )
-def command(data: Path, out: Path, work: Path | None, base: str, share: float) -> None:
+def command(data: Path, out: Path, work: Path | None, base: str, teacher: str, share: float) -> None:
     """Train a model. After an interruption, the same command carries on where it stopped.
 
     Set REPLYGUARD_MODEL to OUT to use the result.
@@ -31,5 +36,6 @@ def command(data: Path, out: Path, work: Path | None, base: str, share: float) -
         from replyguard_detector.training.recipe import train
 
     out = out.resolve()
-    train(data, out, work or out.with_name(f"{out.name}-work"), base, share, partial(click.echo, err=True))
+    work = work or out.with_name(f"{out.name}-work")
+    train(data, out, work, base, teacher, share, partial(click.echo, err=True))
     click.echo(out)

@@ -70,7 +70,7 @@ class Cascade:
             framed = np.array(self.tokens.framed(ids[cut]), np.int64)
             screened = Answer(*self._screener(framed))
             window = Window(cut.start, float(screened.logits[ABUSE]), [screened])
-            is_clean = window.blend + self.tuning.bonus(screened.logits) < gate
+            is_clean = self.tuning.settles(window.blend, screened.logits, gate)
             windows.append(window if is_clean else pool.submit(self._encode, window, framed))
         return _Screened(text, plain, language, windows)
 
@@ -78,7 +78,7 @@ class Cascade:
         [screened] = window.answers
         states, early = self._lower(framed)
         blend = self.tuning.early_blend(screened.logits, early.item())
-        if blend + self.tuning.bonus(screened.logits) < self.tuning.early_gate:
+        if self.tuning.settles(blend, screened.logits, self.tuning.early_gate):
             return window._replace(blend=blend)
         encoded = Answer(*self._upper(states))
         return Window(

@@ -22,13 +22,18 @@ class Tuning:
     shift: float = 0.0
     screener_share: float = 0.35
     grave_bonus: float = 0.0  # A possible threat or sexual remark gets less benefit of the doubt.
-    screener_gate: float = (
-        -1000.0
-    )  # A window is settled as clean if the screener's logit and bonus are lower.
+    # A window is settled as clean if the screener's logit and bonus are lower.
+    screener_gate: float = -1000.0
     early_gate: float = -1000.0  # The same for the early blend.
+    grave_gate: float = 0.0  # From this graveness up, neither gate settles it: veiled threats look calm.
 
     def bonus(self, logits: np.ndarray) -> float:
         return self.grave_bonus * graveness(logits)
+
+    def settles(self, blend: float, screened: np.ndarray, gate: float) -> bool:
+        """Whether a window is so plainly clean that no further network needs to read it."""
+        grave = graveness(screened)
+        return grave < self.grave_gate and blend + self.grave_bonus * grave < gate
 
     def early_blend(self, screened: np.ndarray, early: float) -> float:
         return (float(screened[ABUSE]) + early) / 2

@@ -1,4 +1,4 @@
-"""Lets the exported encoder teach the screener."""
+"""Lets a larger network teach a smaller one: the teacher the encoder, and the encoder the screener."""
 
 import os
 from collections.abc import Iterable
@@ -11,8 +11,11 @@ from scipy.special import expit, softmax
 from tqdm import tqdm
 
 from replyguard_detector.cascade.networks import LOWER, UPPER, Network
-from replyguard_detector.outputs import COLUMNS, TOPICS
+from replyguard_detector.outputs import ABUSE, COLUMNS, TOPICS
 from replyguard_detector.text.tokens import Tokens
+
+# The share of the browsed comments that the teacher is asked about.
+ASKED = 0.3
 
 
 def ask_encoder(folder: Path, ids: Iterable[list[int]], tokens: Tokens) -> np.ndarray:
@@ -28,8 +31,15 @@ def ask_encoder(folder: Path, ids: Iterable[list[int]], tokens: Tokens) -> np.nd
         return np.array(list(tqdm(pool.map(ask, rows), total=len(rows), mininterval=5, unit="text")))
 
 
+def doubtful(examples: pd.DataFrame, answers: np.ndarray) -> pd.DataFrame:
+    """Mostly texts that the encoder is unsure of, and a few plain ones."""
+    scores = expit(answers[:, ABUSE])
+    order = np.random.default_rng(0).exponential(size=len(examples)) / (0.003 + scores * (1 - scores))
+    return examples[order <= np.quantile(order, ASKED)]
+
+
 def taught(examples: pd.DataFrame, answers: np.ndarray) -> pd.DataFrame:
-    """Soft targets: the encoder's answers, drawn towards the labels where there are any."""
+    """Soft targets: the larger network's answers, drawn towards the labels where there are any."""
     logits = answers[:, : len(COLUMNS)]
     shares = expit(logits)
     shares[:, TOPICS] = softmax(logits[:, TOPICS], axis=1)

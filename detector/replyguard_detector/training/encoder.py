@@ -11,6 +11,8 @@ from replyguard_detector.outputs import COLUMNS
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 # Layers after which a plainly clean comment may leave.
 EARLY_LAYERS = 2
+# So few passes leave little room to overfit, and dropout is slow on a CPU.
+NO_DROPOUT = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
 
 
 def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
@@ -20,8 +22,7 @@ def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
 class Encoder(nn.Module):  # type: ignore[misc]
     def __init__(self, base: str | Path = BASE) -> None:
         super().__init__()
-        # One pass leaves little room to overfit, and dropout is slow on a CPU.
-        self.bert = BertModel.from_pretrained(base, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
+        self.bert = BertModel.from_pretrained(base, **NO_DROPOUT)
         self.bert.pooler = None
         self.words = self.bert.embeddings.word_embeddings
         self.head = nn.Linear(self.bert.config.hidden_size, len(COLUMNS))

@@ -1,8 +1,9 @@
-"""The training loop of both networks. It saves as it goes, and carries on where it stopped."""
+"""The training loop of every network. It saves as it goes, and carries on where it stopped."""
 
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -13,15 +14,20 @@ from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from replyguard_detector.outputs import ABUSE, COLUMNS, KINDS, TOPICS
-from replyguard_detector.text.tokens import Tokens
 
 SAVE_EVERY_SECONDS = 90
+# Three times as fast where the processor has it, and far slower where it has not.
+_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+class Framing(Protocol):
+    def framed(self, ids: list[int]) -> list[int]: ...
 
 
 def fit(
     network: nn.Module,
     examples: pd.DataFrame,
-    tokens: Tokens,
+    tokens: Framing,
     *,
     rate: float,
     word_rate: float,
@@ -49,7 +55,7 @@ def fit(
     ):
         pace = min((step + 1) / (0.05 * len(batches)), 1 - step / len(batches))
         rows = batches[step]
-        logits, side_logit = network(*padded([ids[row] for row in rows]))
+        logits, side_logit = _answer(network, [ids[row] for row in rows])
         losses = _losses(logits, side_logit, targets[rows])
         # A fixed divisor gives short and long comments the same say, however many fit in a batch.
         ((losses * weights[rows]).sum() * len(batches) / len(ids)).backward()
@@ -66,13 +72,13 @@ def fit(
     network.eval()
 
 
-def predict(network: nn.Module, ids: Sequence[list[int]], tokens: Tokens) -> np.ndarray:
+def predict(network: nn.Module, ids: Sequence[list[int]], tokens: Framing) -> np.ndarray:
     """The logits, a row for each text."""
     framed = [tokens.framed(row) for row in ids]
     logits = np.zeros((len(framed), len(COLUMNS)), np.float32)
     with torch.inference_mode():
-        for rows in batches_by_length(framed, 2000):
-            logits[rows] = network.eval()(*padded([framed[row] for row in rows]))[0].numpy()
+        for rows in tqdm(batches_by_length(framed, 2000), mininterval=5, unit="batch"):
+            logits[rows] = _answer(network.eval(), [framed[row] for row in rows])[0].numpy()
     return logits
 
 
@@ -94,7 +100,13 @@ def batches_by_length(ids: Sequence[list[int]], batch_tokens: int) -> list[list[
 
 def padded(ids: list[list[int]]) -> tuple[Tensor, Tensor]:
     batch = pad_sequence([torch.tensor(row) for row in ids], batch_first=True)
-    return batch, (batch != 0).long()
+    return batch, pad_sequence([torch.ones(len(row), dtype=torch.long) for row in ids], batch_first=True)
+
+
+def _answer(network: nn.Module, ids: list[list[int]]) -> tuple[Tensor, Tensor]:
+    with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+        logits, side_logit = network(*padded(ids))
+    return logits.float(), side_logit.float()
 
 
 def _losses(logits: Tensor, side_logit: Tensor, targets: Tensor) -> Tensor:

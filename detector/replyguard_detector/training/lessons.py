@@ -18,6 +18,9 @@ TRAINING_FOLDS, VALIDATION_FOLDS = range(2, 8), range(8, 10)
 # Unlabelled comments on which the screener learns to agree with the encoder.
 DISTILLED = {"yt_news_threads": 30000, "yt_hope_edi": 8000, "yt_popular": 8000, "yt_creators": 8000}
 DISTILLED |= {"yt_celebrity_threads": 4000, "yt_lectures_sight": 2000}
+# Unlabelled comments from which the encoder picks its questions for the teacher.
+BROWSED = {"yt_news_threads": 48000, "yt_celebrity_threads": 24000, "yt_hope_edi": 21000, "yt_popular": 40000}
+BROWSED |= {"yt_creators": 50000, "yt_threads_9genres": 9000, "yt_lectures_sight": 6000}
 
 
 @dataclass
@@ -47,15 +50,29 @@ class Lessons:
         emoji = public[public.source == "hatemoji_build"].sample(frac=0.6 * self.share, random_state=seed)
         return pd.concat([*parts, emoji, choose(public, 0.25 * self.share, seed)], ignore_index=True)
 
+    def for_teacher(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Its two passes. It is slow and learns quickly, so it gets fewer examples and no repeats."""
+        own, public = self.own[~self.own.validation], self._public(validation=False)
+        written, real = own[own.source == "written"], own[own.source != "written"]
+        varied = [roughen(written, 40), roughen(fill_templates(15, 40), 41), bury(own, 1000, 40)]
+        chosen = choose(public, 0.8 * self.share, seed=40)
+        reminder = chosen.sample(frac=0.25, random_state=40)
+        return chosen.drop(reminder.index), pd.concat([real, *map(self._ready, varied), reminder])
+
+    def browsed(self) -> pd.DataFrame:
+        comments = self._unlabelled(BROWSED)
+        prints = comments.text.map(fingerprint)
+        return self._ready(comments[~prints.duplicated() & ~prints.isin(reserved_fingerprints(self.data))])
+
+    def reviewed(self) -> pd.DataFrame:
+        """Labelled examples for the teacher's second opinion, which evens out noise and rival definitions."""
+        real = self.own[~self.own.validation & (self.own.source != "written")]
+        return pd.concat([real, choose(self._public(validation=False), 0.55 * self.share, seed=50)])
+
     def distilled(self) -> pd.DataFrame:
         """Texts for the encoder to label for the screener. Some have labels of their own too."""
         own = self.own[~self.own.validation]
-        comments = pd.concat(
-            read_youtube(self.data, name, held_out=False).sample(frac=1, random_state=0).head(count)[["text"]]
-            for name, count in DISTILLED.items()
-        )
-        comments = comments[~comments.text.isin(self.own.text)]
-        varied = [comments, roughen(fill_templates(100, 1), 3), bury(own, 5000, 1)]
+        varied = [self._unlabelled(DISTILLED), roughen(fill_templates(100, 1), 3), bury(own, 5000, 1)]
         public = choose(self._public(validation=False), 0.6 * self.share, seed=2)
         return pd.concat([own, public, *map(self._ready, varied)], ignore_index=True)
 
@@ -69,6 +86,13 @@ class Lessons:
     def _public(self, *, validation: bool) -> pd.DataFrame:
         """Only the encoder's first pass sees the public validation rows, which tune only the gates."""
         return self.public[(self.public.index % 25 == 0) == validation]
+
+    def _unlabelled(self, counts: dict[str, int]) -> pd.DataFrame:
+        comments = pd.concat(
+            read_youtube(self.data, name, held_out=False).sample(frac=1, random_state=0).head(count)[["text"]]
+            for name, count in counts.items()
+        )
+        return comments[~comments.text.isin(self.own.text)]
 
     def _ready(self, examples: pd.DataFrame) -> pd.DataFrame:
         return _tokenised(examples, self.tokens, self.share)

@@ -17,8 +17,8 @@ GATE_LOSS = 0.002
 GRAVE_WEIGHT = 5
 # Most labelled comments are hard cases. The few clean ones drawn at random stand for the bulk of traffic.
 BULK_WEIGHT = 8
-# On labelled comments from traffic that is about 6% abusive. Where only 2% is, 98% becomes 94%.
-HOLD_PRECISION = 0.98
+# The share of clean comments, those that look most like a grave kind, that the whole encoder reads anyway.
+GRAVE_SHARE = 0.1
 
 
 def tune(
@@ -36,10 +36,11 @@ def tune(
         tuning,
         screener_gate=_gate((bonuses + screened[:, ABUSE])[caught]),
         early_gate=_gate((bonuses + list(map(tuning.early_blend, screened, early)))[caught]),
+        grave_gate=float(np.quantile([*map(graveness, screened[_is_bulk(validation)]), 0], 1 - GRAVE_SHARE)),
     )
     return {
         "format": "cascade",
-        "hold_threshold": _hold(scores[real], abusive[real]),
+        "hold_threshold": _hold(scores[real & ~abusive]),
         "tuning": {name: round(value, 3) for name, value in asdict(tuning).items()},
     }
 
@@ -47,12 +48,16 @@ def tune(
 def _calibrate(validation: pd.DataFrame, screened: np.ndarray, encoded: np.ndarray) -> Tuning:
     signs = np.c_[list(map(Tuning().full_blend, screened, encoded)), list(map(graveness, encoded))]
     is_grave = (validation.threat == 1) | (validation.sexual == 1)
-    is_bulk = (validation.picked == "random") & (validation.abusive == 0)
-    weights = np.select([is_grave, is_bulk], [GRAVE_WEIGHT, BULK_WEIGHT], 1)
+    weights = np.select([is_grave, _is_bulk(validation)], [GRAVE_WEIGHT, BULK_WEIGHT], 1)
     own = (validation.source != "public").to_numpy()
     line = LogisticRegression().fit(signs[own], validation.abusive[own] >= 0.5, weights[own])
-    scale, bonus = line.coef_[0].tolist()
+    # A quick trial has few rows to go by, and chance must not turn its scores upside down.
+    scale, bonus = np.maximum(line.coef_[0], [0.1, 0]).tolist()
     return Tuning(scale=scale, shift=line.intercept_.item(), grave_bonus=bonus / scale)
+
+
+def _is_bulk(validation: pd.DataFrame) -> pd.Series:
+    return (validation.picked == "random") & (validation.abusive == 0)
 
 
 def _gate(blends_of_caught: np.ndarray) -> float:
@@ -60,9 +65,6 @@ def _gate(blends_of_caught: np.ndarray) -> float:
     return min(float(np.quantile([*blends_of_caught, 0], GATE_LOSS)), -1.5)
 
 
-def _hold(scores: np.ndarray, abusive: np.ndarray) -> float:
-    for threshold in np.arange(900, 999) / 1000:
-        held = abusive[scores >= threshold]
-        if held.sum() >= HOLD_PRECISION * (len(held) + 1):
-            return float(threshold)
-    return 0.999
+def _hold(clean_scores: np.ndarray) -> float:
+    """Above every clean comment: where 2% is abusive, one false hold in 5,000 already costs ten points."""
+    return round(min(float(clean_scores.max(initial=0.9)) + 0.001, 0.999), 3)
