@@ -60,9 +60,7 @@ class Lessons:
         return chosen.drop(reminder.index), pd.concat([real, *map(self._ready, varied), reminder])
 
     def browsed(self) -> pd.DataFrame:
-        comments = self._unlabelled(BROWSED)
-        prints = comments.text.map(fingerprint)
-        return self._ready(comments[~prints.duplicated() & ~prints.isin(reserved_fingerprints(self.data))])
+        return self._ready(self._unlabelled(BROWSED))
 
     def reviewed(self) -> pd.DataFrame:
         """Labelled examples for the teacher's second opinion, which evens out noise and rival definitions."""
@@ -92,7 +90,9 @@ class Lessons:
             read_youtube(self.data, name, held_out=False).sample(frac=1, random_state=0).head(count)[["text"]]
             for name, count in counts.items()
         )
-        return comments[~comments.text.isin(self.own.text)]
+        comments = comments[~comments.text.isin(self.own.text)]
+        prints = comments.text.map(fingerprint)
+        return comments[~prints.duplicated() & ~prints.isin(reserved_fingerprints(self.data))]
 
     def _ready(self, examples: pd.DataFrame) -> pd.DataFrame:
         return _tokenised(examples, self.tokens, self.share)
