@@ -10,7 +10,7 @@ from statistics import median, quantiles
 from benchmarks.setups import HANDLE, argument_parser, endless_threads, fill_channel, installation
 from replyguard.standin import StandIn
 from replyguard_detector import Comment, Detector
-from replyguard_detector.training.corpora import read_set
+from replyguard_research.datasets.corpora import read_set
 from replyguard_server.scanning.channels import watch
 from tests.support.apps import open_app
 from tests.support.processes import Server, wait_for

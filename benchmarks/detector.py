@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from benchmarks.setups import argument_parser
-from replyguard_detector.evaluation.peers import ToxicBert
-from replyguard_detector.training.corpora import read_set
-from replyguard_detector.training.own_sets import read_own
+from replyguard_research.datasets.corpora import read_set
+from replyguard_research.datasets.own_sets import read_own
+from replyguard_research.evaluation.peers import ToxicBert
 
 
 def loads(data, size):

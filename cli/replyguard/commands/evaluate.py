@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from replyguard.options import FOLDER, data_sets
-from replyguard_detector.extras import needs_extra
+from replyguard_research.extras import needs_extra
 
 
 @click.command()
@@ -24,8 +24,8 @@ def command(data: Path, model: str | None, peers: bool, cache: Path | None, limi
     from platformdirs import user_cache_path
 
     with needs_extra("train"):
-        from replyguard_detector.evaluation.peers import load_peers
-        from replyguard_detector.evaluation.report import evaluate
+        from replyguard_research.evaluation.peers import load_peers
+        from replyguard_research.evaluation.report import evaluate
 
         others = load_peers(cache or user_cache_path("replyguard")) if peers else {}
         click.echo(evaluate(data, model, others, limit, partial(click.echo, err=True)))

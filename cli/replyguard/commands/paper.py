@@ -6,7 +6,7 @@ import click
 
 from replyguard.options import FOLDER
 from replyguard_detector.errors import ReplyguardError
-from replyguard_detector.paper.rows import CLASSIFIERS, SERVED, TASKS, Row, choose_rows
+from replyguard_research.paper.rows import CLASSIFIERS, SERVED, TASKS, Row, choose_rows
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -64,13 +64,13 @@ def command(
     rows, notes = _runnable(rows, glove, encoder, by_name=bool(classifiers))
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 
-    from replyguard_detector.paper import export
-    from replyguard_detector.paper.abusive_words import read_lexicon
-    from replyguard_detector.paper.benchmark import Benchmark
-    from replyguard_detector.paper.dataset import read_dataset
-    from replyguard_detector.paper.glove import Glove
-    from replyguard_detector.paper.measures import as_text, results_table
-    from replyguard_detector.paper.report import render_report
+    from replyguard_research.datasets.caaldyc import read_dataset
+    from replyguard_research.paper import export
+    from replyguard_research.paper.benchmark import Benchmark
+    from replyguard_research.paper.classifiers.glove import Glove
+    from replyguard_research.paper.report.abusive_words import read_lexicon
+    from replyguard_research.paper.report.measures import as_text, results_table
+    from replyguard_research.paper.report.page import render_report
 
     dataset = read_dataset(data)
     weights = read_lexicon(lexicon) if lexicon else None

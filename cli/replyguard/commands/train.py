@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from replyguard.options import FOLDER, data_sets
-from replyguard_detector.extras import needs_extra
+from replyguard_research.extras import needs_extra
 
 
 @click.command()
@@ -33,7 +33,7 @@ def command(data: Path, out: Path, work: Path | None, base: str, teacher: str, s
     Set REPLYGUARD_MODEL to OUT to use the result.
     """
     with needs_extra("train"):
-        from replyguard_detector.training.recipe import train
+        from replyguard_research.training.recipe import train
 
     out = out.resolve()
     work = work or out.with_name(f"{out.name}-work")

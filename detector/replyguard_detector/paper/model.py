@@ -88,6 +88,6 @@ def load(folder: Path, manifest: dict[str, Any]) -> PaperModel:
     else:
         from replyguard_detector.paper.served_network import load_networks
 
-        classifiers = load_networks(folder)
+        classifiers = load_networks(folder, calibrations)
     topics = TopicPerceptron(folder / "topics.npz")
     return PaperModel(classifiers, calibrations, topics, frozenset(manifest["stop_words"]), Normaliser(()))

@@ -1,12 +1,11 @@
 """A network of the paper, run by ONNX Runtime."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from replyguard_detector.cascade.networks import Network
-from replyguard_detector.paper.rows import CONTEXTS
 from replyguard_detector.paper.sequences import LENGTH, WordVectors, average_in
 
 
@@ -45,7 +44,7 @@ def abusive_share(scores: np.ndarray) -> np.ndarray:
     return np.asarray(scores[:, 1] / scores.sum(1))
 
 
-def load_networks(folder: Path) -> dict[str, ServedNetwork]:
+def load_networks(folder: Path, contexts: Iterable[str]) -> dict[str, ServedNetwork]:
     with np.load(folder / "vectors.npz") as arrays:
         vectors = WordVectors(arrays["words"].tolist(), arrays["table"])
-    return {context: ServedNetwork(folder / f"{context}.onnx", vectors) for context in CONTEXTS}
+    return {context: ServedNetwork(folder / f"{context}.onnx", vectors) for context in contexts}

@@ -1,0 +1,54 @@
+"""Every text of the dataset, read once by an encoder. No label is involved, so all folds share the work."""
+
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+from tqdm import tqdm
+
+from replyguard_detector.cascade.networks import TOKENIZER
+from replyguard_detector.model import find_folder
+from replyguard_detector.outputs import ABUSE
+from replyguard_detector.text.tokens import Tokens
+from replyguard_research.datasets.caaldyc import Dataset
+from replyguard_research.training.encoder import Encoder, masked_mean
+from replyguard_research.training.fitting import batches_by_length, padded
+
+TUNED_LAYERS = 2
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """One text."""
+
+    states: Tensor  # Of its tokens, as they enter the layers that are tuned.
+    meaning: np.ndarray  # The last layer's mean, of length one.
+    logit: float  # Of abuse.
+
+
+def encode_threads(encoder: Encoder, dataset: Dataset) -> list[list[Encoded]]:
+    """For each thread, its comment and then its replies. An empty reply stands in where there is none."""
+    threads = [
+        [comment, *(replies or [""])]
+        for comment, replies in zip(dataset.comments, dataset.replies, strict=True)
+    ]
+    tokens = Tokens(find_folder(None) / TOKENIZER)
+    ids = [tokens.framed(row) for row in tokens.ids([tokens.normalise(text) for text in chain(*threads)])]
+    encoded = {}
+    with torch.no_grad():
+        for rows in tqdm(batches_by_length(ids, 1000), "encoding", unit="batch", mininterval=2):
+            batch, mask = padded([ids[row] for row in rows])
+            layers = encoder.eval().bert(batch, attention_mask=mask, output_hidden_states=True).hidden_states
+            means = masked_mean(layers[-1], mask)
+            outputs = (
+                layers[-1 - TUNED_LAYERS],
+                normalize(means).numpy(),
+                encoder.head(means)[:, ABUSE].tolist(),
+            )
+            for row, states, meaning, logit in zip(rows, *outputs, strict=True):
+                encoded[row] = Encoded(states[: len(ids[row])].clone(), meaning, logit)
+    in_order = map(encoded.__getitem__, sorted(encoded))
+    return [[next(in_order) for _ in thread] for thread in threads]

@@ -1,0 +1,54 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from replyguard_research.paper.folds import folds_for
+from replyguard_research.paper.rows import Row
+
+torch = pytest.importorskip("torch", reason="our own rows need the train extra")
+
+
+@pytest.fixture(scope="module")
+def checkpoint(tmp_path_factory):
+    from replyguard_research.training.encoder import Encoder
+
+    file = tmp_path_factory.mktemp("encoder") / "encoder-public.pt"
+    torch.manual_seed(0)
+    torch.save({"done": 0, "parts": [Encoder().state_dict()]}, file)
+    return file
+
+
+def test_our_rows_learn_the_sample_and_the_bound_protects_victims(paper, checkpoint):
+    result = paper(
+        "--encoder", checkpoint, "--classifier", "ours", "--classifier", "ours-bounded", "--format", "csv"
+    )
+    alone, _, bounded, *_ = rows = list(csv.DictReader(io.StringIO(result.stdout)))
+    assert [float(row["f1"]) > 90 for row in rows] == [True] * 5
+    assert alone["swap_flagged"] == alone["clean_flagged"]
+    assert float(bounded["swap_flagged"]) <= 12
+
+
+def test_the_labels_of_test_threads_reach_no_answer(dataset, checkpoint):
+    from replyguard_research.paper.ours.method import Ours
+
+    row = Row("abuse", "ours-bounded", "replies")
+    fold = folds_for(row, dataset)[0]
+    stack = Ours(dataset, checkpoint)._abuse
+    honest = stack.scores(row, fold)
+    stack._evidence.clear()
+    stack.labels = np.where(np.isin(range(len(stack.labels)), fold.train), stack.labels, 1 - stack.labels)
+    assert (stack.scores(row, fold) == honest).all()
+
+
+def test_the_bound_is_the_widest_that_keeps_the_swap_rate():
+    from replyguard_research.paper.ours.abuse import widest_safe_bound
+
+    own_logits = -np.arange(100) / 10 - 0.02
+    assert widest_safe_bound(own_logits, np.full(100, 9.0)) == pytest.approx(1.1)
+    assert widest_safe_bound(own_logits + 5, np.full(100, 9.0)) == 0
+
+
+def test_a_file_that_is_no_checkpoint_is_refused(paper, vectors):
+    assert "is not an encoder checkpoint" in paper("--encoder", vectors, "--classifier", "ours").stderr
