@@ -1,37 +1,53 @@
-"""Pages for owners and moderators."""
+"""Pages for owners and moderators.
 
-from flask import Blueprint, Flask
+Each feature is a folder with `views.py` and, as needed, further `*_views.py`, `forms.py`,
+`templates/FEATURE/` and `static/`. What several features use is in `shared/`.
+"""
 
-from replyguard_dashboard import manage, transfer, viewers
-from replyguard_dashboard.errors import init_errors
-from replyguard_dashboard.layout import init_layout
-from replyguard_dashboard.security import init_security
-from replyguard_dashboard.views import (
-    accounts,
-    decisions,
-    evidence,
-    home,
-    members,
-    overview,
-    pages,
-    profiles,
-    review,
-)
-from replyguard_dashboard.views.accounts import demo_sign_in_path, owner_setup_path
+from flask import Flask
+
+from replyguard_dashboard.accounts import member_views
+from replyguard_dashboard.accounts import views as accounts
+from replyguard_dashboard.accounts.views import demo_sign_in_path, owner_setup_path
+from replyguard_dashboard.alerts import views as alerts
+from replyguard_dashboard.audit import views as audit
+from replyguard_dashboard.authors import views as authors
+from replyguard_dashboard.channels import connection_views
+from replyguard_dashboard.channels import views as channels
+from replyguard_dashboard.evidence import views as evidence
+from replyguard_dashboard.home import views as home
+from replyguard_dashboard.overview import plotly_views
+from replyguard_dashboard.overview import views as overview
+from replyguard_dashboard.review import decision_views
+from replyguard_dashboard.review import views as review
+from replyguard_dashboard.rules import agreement_views
+from replyguard_dashboard.rules import views as rules
+from replyguard_dashboard.shared import layout
+from replyguard_dashboard.shared.errors import init_errors
+from replyguard_dashboard.shared.security import init_security
+from replyguard_dashboard.status import views as status
+from replyguard_dashboard.transfer import views as transfer
+from replyguard_dashboard.viewers import views as viewers
 
 __all__ = ["demo_sign_in_path", "init_dashboard", "owner_setup_path"]
 
-PARTS = [
+VIEW_MODULES = [
     accounts,
-    decisions,
+    agreement_views,
+    alerts,
+    audit,
+    authors,
+    channels,
+    connection_views,
+    decision_views,
     evidence,
     home,
-    manage,
-    members,
+    member_views,
     overview,
-    pages,
-    profiles,
+    plotly_views,
     review,
+    rules,
+    status,
     transfer,
     viewers,
 ]
@@ -39,10 +55,7 @@ PARTS = [
 
 def init_dashboard(app: Flask) -> None:
     init_security(app)
-    init_layout(app)
+    layout.init_layout(app)
     init_errors(app)
-    app.register_blueprint(
-        Blueprint("dashboard", __name__, template_folder="templates", static_folder="static")
-    )
-    for part in PARTS:
-        app.register_blueprint(part.blueprint)
+    for module in VIEW_MODULES:
+        app.register_blueprint(module.blueprint)

@@ -64,3 +64,7 @@ def check_page(page):
         assert findings == [], (page.url, scheme, findings)
         page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth", timeout=5000)
     page.set_viewport_size(original)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()

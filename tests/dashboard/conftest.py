@@ -3,6 +3,8 @@ import pytest
 from tests.dashboard.browsing import served, signed_in_page
 from tests.dashboard.comments import add_channel
 from tests.dashboard.people import add_account, client_of
+from tests.server.alerts.inbox import inbox  # noqa: F401
+from tests.server.moderation.scene import Scene
 
 
 @pytest.fixture
@@ -47,3 +49,10 @@ def page(browser, base_url, site):
     """A browser page, signed in as the owner, that takes paths: `page.goto("/")`."""
     with signed_in_page(browser, base_url, site) as page:
         yield page
+
+
+@pytest.fixture
+def scene(standin, site):
+    """A connected channel. The browser is served from other threads, each with a context of its own."""
+    with site.app_context():
+        yield Scene(standin)

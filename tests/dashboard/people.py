@@ -3,7 +3,7 @@
 from flask import session
 from werkzeug.security import generate_password_hash
 
-from replyguard_dashboard.access import sign_in
+from replyguard_dashboard.shared.access import sign_in
 from replyguard_server.accounts.credentials import find_account, find_owner, name_key
 from replyguard_server.database import db
 from replyguard_server.tables.accounts import Account, Membership

@@ -1,7 +1,6 @@
 from contextlib import closing
 
 from flask import (
-    Blueprint,
     Response,
     abort,
     flash,
@@ -12,11 +11,10 @@ from flask import (
     url_for,
 )
 from flask.typing import ResponseReturnValue
-from flask_wtf import FlaskForm
-from flask_wtf.file import FileField, FileRequired
-from wtforms import StringField
 
-from replyguard_dashboard.access import accepts_upload, channel_owner, owner_only
+from replyguard_dashboard.shared.access import accepts_upload, channel_owner, owner_only
+from replyguard_dashboard.shared.routing import feature_blueprint
+from replyguard_dashboard.transfer.forms import MAX_UPLOAD_MEGABYTES, UploadForm
 from replyguard_detector.files.comment_file import CommentFile
 from replyguard_detector.files.limits import MEGABYTE, FileError
 from replyguard_detector.files.writing import WRITERS, as_saved_file
@@ -27,26 +25,13 @@ from replyguard_server.tables.channels import Channel
 from replyguard_server.transfer.exporting import EXPORT_COLUMNS, export_rows
 from replyguard_server.transfer.importing import import_comments
 
-MAX_UPLOAD_MEGABYTES = 50
 MEDIA_TYPES = {
     "csv": "text/csv",
     "jsonl": "application/jsonl",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
-blueprint = Blueprint("transfer", __name__, template_folder="templates")
-
-
-class UploadForm(FlaskForm):  # type: ignore[misc]
-    file = FileField(
-        "File",
-        [FileRequired("Choose a file.")],
-        description=f"Up to {MAX_UPLOAD_MEGABYTES} MB. For more, use the command “replyguard import”.",
-    )
-    text_column = StringField(
-        "Text column (optional)",
-        description="If it has no usual name, such as “text” or “comment”.",
-    )
+blueprint = feature_blueprint("transfer")
 
 
 @blueprint.route("/import", methods=["GET", "POST"])

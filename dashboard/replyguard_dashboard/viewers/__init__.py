@@ -1,5 +1,1 @@
 """The page for viewers, and the owner's page of connect links."""
-
-from replyguard_dashboard.viewers.views import blueprint
-
-__all__ = ["blueprint"]

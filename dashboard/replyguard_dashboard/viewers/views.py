@@ -1,12 +1,11 @@
 from io import BytesIO
 
-from flask import Blueprint, flash, redirect, render_template, send_file, url_for
+from flask import flash, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
-from flask_wtf import FlaskForm
-from wtforms import StringField
-from wtforms.validators import DataRequired, Length
 
-from replyguard_dashboard.access import optional_account, owner_only, public
+from replyguard_dashboard.shared.access import optional_account, owner_only, public
+from replyguard_dashboard.shared.routing import feature_blueprint
+from replyguard_dashboard.viewers.forms import LinkForm
 from replyguard_extension.bundles import Browser, store_zip
 from replyguard_server.api import tokens
 from replyguard_server.api.access import is_direct_loopback, needs_token
@@ -14,25 +13,14 @@ from replyguard_server.database import storable
 from replyguard_server.review.filters import LARGEST_ID
 from replyguard_server.settings import current_settings, own_address
 
-blueprint = Blueprint(
-    "viewers", __name__, template_folder="templates", static_folder="static", url_prefix="/viewers"
-)
-
-
-class LinkForm(FlaskForm):  # type: ignore[misc]
-    name = StringField(
-        "Who is it for?",
-        [DataRequired("Give the link a name."), Length(max=80)],
-        description="Only you see this name. One link can serve many viewers.",
-        render_kw={"placeholder": "Newsletter readers", "autocomplete": "off"},
-    )
+blueprint = feature_blueprint("viewers")
 
 
 def _viewers_address() -> str:
     return own_address() + url_for("viewers.index")
 
 
-@blueprint.get("")
+@blueprint.get("/viewers")
 @public
 def index() -> str:
     account = optional_account()
@@ -44,14 +32,14 @@ def index() -> str:
     )
 
 
-@blueprint.get("/replyguard-<any(chrome, firefox):browser>.zip")
+@blueprint.get("/viewers/replyguard-<any(chrome, firefox):browser>.zip")
 @public
 def download(browser: str) -> ResponseReturnValue:
     chosen = Browser(browser)
     return send_file(BytesIO(store_zip(chosen)), as_attachment=True, download_name=chosen.zip_name)
 
 
-@blueprint.route("/links", methods=["GET", "POST"])
+@blueprint.route("/viewers/links", methods=["GET", "POST"])
 @owner_only
 def links() -> str:
     form, new_link = LinkForm(), None
@@ -69,7 +57,7 @@ def links() -> str:
     )
 
 
-@blueprint.post(f"/links/<int(max={LARGEST_ID}):link_id>/revoke")
+@blueprint.post(f"/viewers/links/<int(max={LARGEST_ID}):link_id>/revoke")
 @owner_only
 def revoke(link_id: int) -> ResponseReturnValue:
     tokens.revoke(link_id)

@@ -1,0 +1,1 @@
+"""Signing in, passwords, and a channel's moderators."""

@@ -1,0 +1,1 @@
+"""Where a channel's alerts go, and which ones."""

@@ -1,0 +1,46 @@
+from flask import render_template
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from replyguard_dashboard.shared.access import channel_member
+from replyguard_dashboard.shared.routing import feature_blueprint
+from replyguard_server.database import db
+from replyguard_server.moderation.audit import deliveries, entries
+from replyguard_server.moderation.authors import names_in
+from replyguard_server.moderation.delivery import with_comments
+from replyguard_server.review.filters import LARGEST_ID
+from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.moderation import AuditEntry, Decision
+
+blueprint = feature_blueprint("audit")
+
+PAGE_SIZE = 50
+ID = f"int(max={LARGEST_ID})"
+
+
+@blueprint.get("/channels/<int:channel_id>/audit")
+@blueprint.get(f"/channels/<int:channel_id>/audit/before/<{ID}:before>")
+@channel_member
+def index(channel: Channel, before: int | None = None) -> ResponseReturnValue:
+    found = entries(channel.id, before, PAGE_SIZE + 1)
+    shown = found[:PAGE_SIZE]
+    return render_template(
+        "audit/log.html",
+        entries=shown,
+        deliveries=deliveries([entry.id for entry in shown]),
+        names=names_in(channel.id, [entry.id for entry in shown if entry.author_id]),
+        before=before,
+        older=shown[-1].id if len(found) > PAGE_SIZE else None,
+    )
+
+
+@blueprint.get(f"/channels/<int:channel_id>/audit/<{ID}:entry_id>")
+@channel_member
+def entry(channel: Channel, entry_id: int) -> ResponseReturnValue:
+    entry = db.first_or_404(select(AuditEntry).filter_by(channel_id=channel.id, id=entry_id))
+    return render_template(
+        "audit/entry.html",
+        entry=entry,
+        decided=with_comments(Decision.batch_id == entry.id, PAGE_SIZE),
+        total=sum(deliveries([entry.id])[entry.id].values()),
+    )

@@ -1,0 +1,1 @@
+"""One author's comments, and trusting or blocking them."""

@@ -1,0 +1,1 @@
+"""Adding a channel, connecting it with Google, and removing it."""

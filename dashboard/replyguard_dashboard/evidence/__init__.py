@@ -1,0 +1,1 @@
+"""A printable report of abusive comments."""

@@ -1,0 +1,1 @@
+"""Figures and charts for a channel and for one video."""

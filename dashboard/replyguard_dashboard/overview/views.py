@@ -1,0 +1,78 @@
+from datetime import UTC, datetime
+from typing import Any
+
+from flask import abort, render_template, request
+
+from replyguard_dashboard.review.filter_links import queue_url
+from replyguard_dashboard.shared.access import channel_member
+from replyguard_dashboard.shared.routing import feature_blueprint
+from replyguard_detector.verdict import Kind
+from replyguard_server.moderation.pile_ons import pile_ons
+from replyguard_server.review import statistics
+from replyguard_server.review.filters import LARGEST_ID, Tab
+from replyguard_server.review.planning import plan_for_quick_answers
+from replyguard_server.review.selection import Selection
+from replyguard_server.review.videos import find_video
+from replyguard_server.tables.channels import Channel
+
+blueprint = feature_blueprint("overview")
+
+PERIODS = {7: "7 days", 30: "30 days", 90: "90 days", 365: "Year", 0: "All time"}
+DEFAULT_DAYS = 30
+PILE_ONS_LOOKED_AT = 50
+
+
+def _summary_of(abuse: Selection) -> dict[str, Any]:
+    """What the templates' figures and chart need."""
+    wanted = abuse.wanted
+    bars = statistics.timeline(abuse)
+    return {
+        "wanted": wanted,
+        "bars": [
+            {
+                "first": bar.first_day.isoformat(),
+                "last": bar.last_day.isoformat(),
+                "counts": bar.counts,
+                "url": queue_url(wanted, since=bar.first_day, until=bar.last_day),
+            }
+            for bar in bars
+        ],
+        "abusive": sum(sum(bar.counts.values()) for bar in bars),
+        "threats": abuse.changed(kind=Kind.THREAT).count(),
+        "waiting": abuse.changed(tab=Tab.REVIEW).count(),
+        "unchecked": abuse.changed(tab=Tab.UNCHECKED).count(),
+        "offenders": statistics.repeat_offenders(abuse),
+    }
+
+
+@blueprint.get("/channels/<int:channel_id>/overview")
+@channel_member
+def index(channel: Channel) -> str:
+    days = request.args.get("days", type=int)
+    if days is None or days not in PERIODS:
+        days = 0 if channel.imported else DEFAULT_DAYS
+    plan_for_quick_answers()
+    abuse = statistics.abuse_in(channel.id, days)
+    recent = pile_ons(channel.id, abuse.wanted.start or datetime.fromtimestamp(0, UTC), PILE_ONS_LOOKED_AT)
+    return render_template(
+        "overview/overview.html",
+        periods=PERIODS,
+        days=days,
+        summary=_summary_of(abuse),
+        videos=statistics.worst_videos(abuse),
+        pile_ons=recent[: statistics.RANKED],
+        targets=statistics.people_under_attack(recent),
+    )
+
+
+@blueprint.get(f"/channels/<int:channel_id>/videos/<int(max={LARGEST_ID}):video_id>")
+@channel_member
+def video(channel: Channel, video_id: int) -> str:
+    video = find_video(channel.id, video_id) or abort(404)
+    plan_for_quick_answers()
+    return render_template(
+        "overview/video.html",
+        video=video,
+        summary=_summary_of(statistics.abuse_in(channel.id, video=video.id)),
+        pile_ons=statistics.pile_ons_under(video),
+    )

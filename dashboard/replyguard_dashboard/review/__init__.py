@@ -1,0 +1,1 @@
+"""The review queue: listing comments and deciding on them."""

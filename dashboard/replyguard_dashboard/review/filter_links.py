@@ -1,0 +1,61 @@
+"""The queue's tabs, and the chips that show and remove the filters in force."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from flask import url_for
+
+from replyguard_dashboard.shared.comment_text import KIND_LABELS
+from replyguard_server.review.authors import name_of
+from replyguard_server.review.filters import CommentFilter, Tab
+from replyguard_server.review.videos import find_video
+from replyguard_server.tables.channels import Channel
+
+QUEUE_DAYS = 7
+PERIODS = {1: "Last 24 hours", 7: "Last 7 days", 30: "Last 30 days", 90: "Last 90 days", 0: "All time"}
+TAB_LABELS = {
+    Tab.REVIEW: "To review",
+    Tab.HELD: "Held",
+    Tab.DECIDED: "Decided",
+    Tab.UNCHECKED: "Unchecked",
+    Tab.ABUSIVE: "Abusive",
+    Tab.ALL: "All",
+}
+
+
+def default_days(channel: Channel, tab: str) -> int:
+    """Only the queue is limited: an old held comment is the one most in need of a look."""
+    return QUEUE_DAYS if tab == Tab.REVIEW and not channel.imported else 0
+
+
+def queue_url(wanted: CommentFilter, **changes: Any) -> str:
+    return url_for("review.queue", **wanted.as_query(**changes))
+
+
+def tab_links(channel: Channel, wanted: CommentFilter) -> Iterator[tuple[Tab, str, str]]:
+    """A period that the reader chose goes along to the other tabs. A tab's own default does not."""
+    days = None if wanted.days == default_days(channel, wanted.tab) else wanted.days
+    for tab, label in TAB_LABELS.items():
+        if not (channel.imported and tab in (Tab.HELD, Tab.DECIDED)):
+            yield tab, label, queue_url(wanted, tab=tab, days=days, copies=None)
+
+
+def chips(channel: Channel, wanted: CommentFilter) -> Iterator[tuple[str, str]]:
+    """Each filter's label, and the address without it."""
+    if wanted.days and not (wanted.since or wanted.until):
+        yield PERIODS.get(wanted.days, f"Last {wanted.days} days"), queue_url(wanted, days=0)
+    video = find_video(channel.id, wanted.video) if wanted.video else None
+    labels = {
+        "since": wanted.since and f"From {wanted.since:%d %b %Y}",
+        "until": wanted.until and f"To {wanted.until:%d %b %Y}",
+        "kind": wanted.kind and KIND_LABELS[wanted.kind],
+        "video": (video and video.title) or "One video",
+        "author": wanted.author and (name_of(channel.id, wanted.author) or wanted.author),
+        "thread": "One thread",
+        "copies": "Copies of one text",
+        "min_score": f"Score from {wanted.min_score}%",
+        "max_score": f"Score up to {wanted.max_score}%",
+    }
+    for name, label in labels.items():
+        if getattr(wanted, name) is not None:
+            yield str(label), queue_url(wanted, **{name: None})

@@ -1,0 +1,72 @@
+"""A list of comments as templates need it, and the comments that a request from that list names."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from flask import abort, request
+
+from replyguard_dashboard.shared.access import current_account
+from replyguard_server.accounts.members import may_reject
+from replyguard_server.moderation.connection import why_cannot_act
+from replyguard_server.moderation.delivery import latest_decisions
+from replyguard_server.review import threads
+from replyguard_server.review.choices import MOST_AT_ONCE, copies_by_leader
+from replyguard_server.review.filters import LARGEST_ID, CommentFilter
+from replyguard_server.review.paging import Page, page_of
+from replyguard_server.review.planning import plan_for_quick_answers
+from replyguard_server.review.selection import Selection
+from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.comments import Action, StoredComment
+from replyguard_server.tables.moderation import Decision
+
+
+@dataclass
+class Listing:
+    wanted: CommentFilter
+    page: Page
+    parents: dict[str, StoredComment]
+    replies: dict[str, int]
+    decisions: dict[int, Decision]
+    actions: list[Action]
+
+
+def requested_selection(channel: Channel, **defaults: Any) -> Selection:
+    plan_for_quick_answers()
+    return Selection(channel.id, CommentFilter.from_query(request.args, **defaults))
+
+
+def listing_of(channel: Channel, selection: Selection) -> Listing:
+    page = page_of(selection, request.args.get("after"))
+    return Listing(
+        selection.wanted,
+        page,
+        threads.parents_of(channel.id, page.comments),
+        threads.reply_counts(channel.id, page.comments),
+        latest_decisions([comment.id for comment in page.comments]),
+        allowed_actions(channel),
+    )
+
+
+def allowed_actions(channel: Channel) -> list[Action]:
+    if channel.imported:
+        return []
+    if why_cannot_act(channel):
+        return [Action.KEEP]
+    return list(Action) if may_reject(channel, current_account()) else [Action.KEEP, Action.HOLD]
+
+
+def requested_ids(field: str = "ids") -> list[int]:
+    words = " ".join(request.values.getlist(field)).split()
+    if len(words) > MOST_AT_ONCE:
+        abort(400, f"Choose at most {MOST_AT_ONCE:,} comments at a time.")
+    if not all(word.isdecimal() and len(word) <= 10 and int(word) <= LARGEST_ID for word in words):
+        abort(400, "The list of chosen comments is damaged. Reload the page and choose them again.")
+    return list(map(int, words))
+
+
+def requested_comments(channel: Channel) -> tuple[list[int], dict[int, list[int]]]:
+    """The comments in `ids` and the copies of those in `groups`, and which copies each group had."""
+    leaders = requested_ids("groups")
+    copies = copies_by_leader(requested_selection(channel), leaders) if leaders else {}
+    return list(chain(requested_ids(), *copies.values()))[:MOST_AT_ONCE], copies

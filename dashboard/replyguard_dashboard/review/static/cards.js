@@ -1,0 +1,141 @@
+/** The comments on the page: moving among them, loading more, and keeping their decisions current. */
+import { localizeTimes, showWords } from "../../shared/static/text.js";
+import { byId, get, list } from "./server.js";
+import { complain } from "./toast.js";
+
+// The next page is fetched while this many comments are still to go, so a key press never waits for it.
+const LOOK_AHEAD = 12;
+const IDS_PER_REQUEST = 200;
+
+const holder = byId("cards");
+const more = byId("more");
+const [moreButton, moreSpinner] = /** @type {HTMLElement[]} */ ([...more.children]);
+
+/** @type {Promise<void> | null} */
+let loading = null;
+
+export const allCards = () => /** @type {HTMLElement[]} */ ([...holder.children]);
+export const currentCard = () => allCards().find((card) => card.classList.contains("current"));
+/** @param {HTMLElement} card */
+const isOpen = (card) => !card.classList.contains("settled");
+
+/** @param {HTMLElement | undefined} card */
+export function moveTo(card, { focus = true } = {}) {
+  if (!card) return;
+  currentCard()?.classList.remove("current");
+  card.classList.add("current");
+  if (focus) {
+    card.focus({ preventScroll: true });
+    card.scrollIntoView({ block: "nearest" });
+  }
+  if (allCards().length - allCards().indexOf(card) <= LOOK_AHEAD) loadMore();
+}
+
+/** @param {1 | -1} direction */
+export function step(direction) {
+  const current = currentCard();
+  moveTo(allCards()[current ? allCards().indexOf(current) + direction : 0]);
+}
+
+/**
+ * Fold decided comments away, or bring them back.
+ * @param {HTMLElement[]} cards
+ * @param {boolean} settled
+ */
+export function settle(cards, settled) {
+  for (const card of cards) card.classList.toggle("settled", settled);
+  byId("finished").hidden = Boolean(list.after) || allCards().some(isOpen);
+}
+
+/** @param {HTMLElement} card */
+export function movePast(card) {
+  const cards = allCards();
+  moveTo(cards.slice(cards.indexOf(card)).find(isOpen) ?? card);
+}
+
+/** @param {ParentNode} root */
+export function applyShowAll(root) {
+  const shown = byId("show-all").ariaPressed === "true";
+  for (const button of root.querySelectorAll("[data-unveil]")) {
+    showWords(/** @type {HTMLElement} */ (button.parentElement), shown);
+  }
+}
+
+/**
+ * @param {string} html The server's own markup, in which it has escaped every comment.
+ * @returns {DocumentFragment}
+ */
+export function parse(html) {
+  const fragment = document.createRange().createContextualFragment(html);
+  localizeTimes(fragment);
+  applyShowAll(fragment);
+  return fragment;
+}
+
+/** @param {string} after A cursor, or nothing to start the list afresh. */
+async function load(after) {
+  const page = await get(list.comments, { after });
+  if (!after) holder.replaceChildren();
+  const current = currentCard();
+  const ranOut = current && !allCards().slice(allCards().indexOf(current)).some(isOpen);
+  holder.append(parse(page.html));
+  list.after = page.after ?? "";
+  more.hidden = !list.after;
+  settle([], false);
+  if (ranOut) movePast(current);
+  if (!after) moveTo(allCards()[0], { focus: false });
+  holder.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+export function loadMore() {
+  if (loading || !list.after) return;
+  [moreButton.hidden, moreSpinner.hidden] = [true, false];
+  loading = load(list.after)
+    .catch(complain)
+    .finally(() => {
+      loading = null;
+      [moreButton.hidden, moreSpinner.hidden] = [false, true];
+    });
+}
+
+export async function reload() {
+  await loading;
+  await load("");
+  await refresh([]);
+}
+
+/**
+ * Show how the cards' decisions stand now.
+ * @param {HTMLElement[]} cards
+ */
+export async function refresh(cards) {
+  const batch = cards.slice(0, IDS_PER_REQUEST);
+  const states = await get(list.states, { ids: batch.map((card) => card.dataset.id).join(" ") });
+  byId("count").textContent = states.count;
+  for (const card of batch) {
+    const hadFocus = card.querySelector(".controls:focus-within");
+    card.querySelector(".controls")?.replaceWith(parse(states.controls[card.dataset.id ?? ""] ?? ""));
+    if (hadFocus) card.focus({ preventScroll: true });
+  }
+  if (cards.length > batch.length) await refresh(cards.slice(batch.length));
+}
+
+/** @param {HTMLElement} card */
+export async function toggleThread(card) {
+  const button = /** @type {HTMLElement | null} */ (card.querySelector("[data-thread]"));
+  const panel = /** @type {HTMLElement} */ (card.querySelector(".thread"));
+  if (!button) return;
+  if (panel.hidden) {
+    button.ariaBusy = "true";
+    const thread = await get(button.dataset.thread ?? "").finally(() => (button.ariaBusy = null));
+    panel.replaceChildren(parse(thread.html));
+  }
+  panel.hidden = !panel.hidden;
+  button.ariaExpanded = String(!panel.hidden);
+}
+
+/** @param {HTMLElement} card */
+export function toggleWords(card) {
+  const veil = card.querySelector(".body > div:not(.parent):has(> [data-unveil])");
+  if (veil) showWords(veil, veil.classList.contains("veiled"));
+}

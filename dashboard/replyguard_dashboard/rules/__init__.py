@@ -1,0 +1,1 @@
+"""A channel's rules, and how often its people agree with the detector."""

@@ -1,0 +1,1 @@
+"""Whether scanning and sending work, and the buttons for when they do not."""

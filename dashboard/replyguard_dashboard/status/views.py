@@ -1,0 +1,85 @@
+from flask import render_template, request
+from flask.typing import ResponseReturnValue
+
+from replyguard_dashboard.shared.access import channel_member, channel_owner, current_account, current_actor
+from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to, require_youtube
+from replyguard_server.clock import now
+from replyguard_server.health import worker_state
+from replyguard_server.moderation import decisions, delivery, expiring, setup
+from replyguard_server.moderation.connection import why_cannot_act
+from replyguard_server.moderation.notices import notices_for
+from replyguard_server.moderation.wording import counted
+from replyguard_server.scanning import channels
+from replyguard_server.scanning.status import status_of
+from replyguard_server.tables.channels import Channel
+from replyguard_server.youtube import quota
+
+blueprint = feature_blueprint("status")
+
+
+@blueprint.get("/channels/<int:channel_id>/status")
+@channel_member
+def index(channel: Channel) -> ResponseReturnValue:
+    require_youtube(channel)
+    scan = status_of(channel)
+    notices = {notice.topic: notice for notice in notices_for(channel.id)}
+    return render_template(
+        "status/status.html",
+        channel=channel,
+        is_owner=current_account().is_owner,
+        scan=scan,
+        scan_is_due=scan.next_scan_at is not None and scan.next_scan_at <= now(),
+        worker=worker_state(),
+        quota=quota.usage(),
+        notices=notices,
+        cannot_act=why_cannot_act(channel),
+        pending=delivery.count_decisions(delivery.is_pending(channel.id)),
+        failed=delivery.count_decisions(delivery.has_failed(channel.id)),
+        failures=delivery.with_comments(delivery.has_failed(channel.id), limit=20),
+        evidence=expiring.expiring_evidence_ids(channel.id) if "evidence" in notices else [],
+        holds=expiring.first_few(expiring.expiring_holds(channel.id)) if "holds" in notices else [],
+    )
+
+
+@blueprint.post("/channels/<int:channel_id>/status/scan")
+@channel_member
+def scan_now(channel: Channel) -> ResponseReturnValue:
+    require_youtube(channel)
+    channels.scan_now(channel)
+    return redirect_to(".index", "The scan is next in line.")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/watch")
+@channel_owner
+def watch(channel: Channel) -> ResponseReturnValue:
+    require_youtube(channel)
+    setup.set_watched(channel, "resume" in request.form, current_actor())
+    return redirect_to(".index")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/send")
+@channel_member
+def send_now(channel: Channel) -> ResponseReturnValue:
+    decisions.send_now(channel)
+    return redirect_to(".index", "The decisions go out as soon as the quota allows.")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/retry")
+@channel_member
+def retry(channel: Channel) -> ResponseReturnValue:
+    outcome = decisions.retry(channel, current_actor())
+    return redirect_to(".index", f"{counted(outcome.count, 'decision')} will be sent again.")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/dismiss")
+@channel_owner
+def dismiss(channel: Channel) -> ResponseReturnValue:
+    decisions.dismiss_failures(channel, current_actor())
+    return redirect_to(".index")
+
+
+@blueprint.post("/channels/<int:channel_id>/status/hide")
+@channel_owner
+def hide_warnings(channel: Channel) -> ResponseReturnValue:
+    expiring.hide_warnings(channel.id)
+    return redirect_to(".index", f"You will be reminded in {expiring.REMINDER.days} days.")

@@ -1,1 +1,0 @@
-"""The pages for reviewing comments and for accounts, one blueprint a module."""

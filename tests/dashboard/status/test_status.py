@@ -1,0 +1,59 @@
+from datetime import timedelta
+
+import time_machine
+from playwright.sync_api import expect
+
+from replyguard_server.alerts.jobs import alert_due
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.moderation import decisions, jobs
+from replyguard_server.moderation.notices import notices_for
+from replyguard_server.tables.comments import Visibility
+from tests.dashboard.browsing import check_page, press
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def send(scene):
+    decisions.send_now(scene.channel)
+    while jobs.send_due():
+        pass
+
+
+def test_status_shows_quota_and_failures_and_retries_and_the_log_tells_the_story(page, scene):
+    comment = scene.post(MARKUP)
+    scene.decide("hold", comment)
+    scene.standin.fail_next("forbidden")
+    send(scene)
+    page.goto(f"/channels/{scene.channel.id}/status")
+    press(page, "Start watching")
+    press(page, "Scan now")
+    expect(page.get_by_text("9,949")).to_be_visible()
+    expect(page.get_by_text("YouTube refused the request (forbidden)")).to_be_visible()
+    check_page(page)
+    press(page, "Retry")
+    expect(page.get_by_text("1 decision is waiting")).to_be_visible()
+    send(scene)
+    assert scene.on_youtube(comment) == "held"
+
+    page.get_by_role("link", name="Audit log").click()
+    expect(page.get_by_text("Retry 1 failed decision")).to_be_visible()
+    check_page(page)
+    page.get_by_role("link", name="Hold 1 comment").click()
+    press(page, "Show")
+    expect(page.get_by_text(MARKUP)).to_be_visible()
+    expect(page.get_by_text("Done")).to_be_visible()
+    check_page(page)
+
+
+def test_expiring_evidence_leads_to_its_report_and_the_warning_can_wait(owner, scene):
+    comment = scene.post("words worth reporting")
+    comment.visibility, comment.refreshed_at = Visibility.DELETED, now() - timedelta(days=25)
+    db.session.commit()
+    alert_due()
+    status = f"/channels/{scene.channel.id}/status"
+    assert f'name="ids" value="{comment.id}"' in owner.get(status).text
+    assert comment.text in owner.post(f"/channels/{scene.channel.id}/evidence", data={"ids": comment.id}).text
+    assert "will be erased" not in owner.post(f"{status}/hide", follow_redirects=True).text
+    with time_machine.travel(now() + timedelta(days=6)):
+        assert [notice.topic for notice in notices_for(scene.channel.id)] == ["evidence"]
