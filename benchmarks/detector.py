@@ -14,7 +14,7 @@ import pandas as pd
 from benchmarks.setups import argument_parser
 from replyguard_research.datasets.corpora import read_set
 from replyguard_research.datasets.own_sets import read_own
-from replyguard_research.evaluation.peers import ToxicBert
+from replyguard_research.evaluation.baselines import ToxicBert
 
 
 def loads(data, size):
@@ -69,26 +69,26 @@ print([time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
 """
 
 
-def peer_rate(peer, texts, count):
+def baseline_rate(baseline, texts, count):
     """On texts spread evenly over the range of lengths, and with its loading time left out."""
     step = max(1, len(texts) // count)
     sample = sorted(texts, key=len)[step // 2 :: step]
     start = time.perf_counter()
-    peer(sample)
+    baseline(sample)
     return len(sample) / (time.perf_counter() - start)
 
 
 def main():
     options = argument_parser(__doc__).parse_args()
-    size, peer_size = (2000, 32) if options.small else (20_000, 320)
+    size, baseline_size = (2000, 32) if options.small else (20_000, 320)
 
-    peer = ToxicBert()
-    peer(["warm up"] * peer.BATCH)
+    baseline = ToxicBert()
+    baseline(["warm up"] * baseline.BATCH)
     print(f"| Comments ({os.cpu_count()} cores) | Count | Replyguard /s | toxic-bert /s | Ratio | Peak MB |")
     print("| --- | ---: | ---: | ---: | ---: | ---: |")
     for name, comments in loads(options.data, size).items():
         seconds, peak = run_score(comments)
-        ours, theirs = len(comments) / seconds, peer_rate(peer, comments.text.tolist(), peer_size)
+        ours, theirs = len(comments) / seconds, baseline_rate(baseline, comments.text.tolist(), baseline_size)
         print(f"| {name} | {len(comments)} | {ours:.0f} | {theirs:.1f} | {ours / theirs:.0f}x | {peak:.0f} |")
     seconds, peak = min(run_score(pd.DataFrame({"text": ["You are an idiot"]})) for _ in range(3))
     print(f"\nStart to first verdict: {seconds:.2f} s, {peak:.0f} MB. Replyguard's rates include this start.")

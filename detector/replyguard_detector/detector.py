@@ -1,29 +1,30 @@
-"""Gives verdicts, whichever model reads the words. The rule that protects victims lives here."""
+"""Turns any model's predictions into verdicts. A thread can move a score, but never decides `abusive`."""
 
 import hashlib
 import threading
-from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from cachetools import LRUCache
+
 from replyguard_detector.model import (
     CONTEXT_BOUND,
     InThread,
-    Reading,
+    Prediction,
     find_folder,
     logit,
     open_model,
     sigmoid,
 )
 from replyguard_detector.threads import find_contexts
-from replyguard_detector.topics import choose_topic, gives_sign
+from replyguard_detector.topics import choose_topic, has_clear_topic
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Comment, Sensitivity, Topic, Verdict, judge
 
 # Text in another language is left unchecked below this score.
 PLAINLY_ABUSIVE = 0.9
-_REMEMBERED_TEXTS = 10_000
-_LONGEST_REMEMBERED = 2_000
+_CACHE_SIZE = 10_000
+_LONGEST_CACHED = 2_000
 
 
 class Detector:
@@ -35,8 +36,8 @@ class Detector:
     def __init__(self, model: str | Path | None = None) -> None:
         self._folder = find_folder(model)
         self._model, self.hold_threshold = open_model(self._folder)
-        # A thread is scored again whenever it grows, and mostly holds texts already read.
-        self._remembered: OrderedDict[str, Reading] = OrderedDict()
+        # A thread is scored again whenever it grows, and mostly holds texts already scored.
+        self._cache: LRUCache[str, Prediction] = LRUCache(_CACHE_SIZE)
         self._lock = threading.Lock()
 
     @cached_property
@@ -51,53 +52,51 @@ class Detector:
         self, comments: Sequence[Comment], sensitivity: Sensitivity = DEFAULT_SENSITIVITY
     ) -> list[Verdict]:
         """A verdict for each comment, in the same order. Pass whole threads, in any order."""
-        readings = self._read(comment.text for comment in comments)
-        own = [readings[comment.text] for comment in comments]
+        predictions = self._predict(comment.text for comment in comments)
+        own = [predictions[comment.text] for comment in comments]
         placed = [
-            InThread(reading, [own[other] for other in others if _is_checked(own[other])], is_reply)
-            for reading, (others, is_reply) in zip(own, find_contexts(comments), strict=True)
+            InThread(prediction, [own[other] for other in others if _is_checked(own[other])], is_reply)
+            for prediction, (others, is_reply) in zip(own, find_contexts(comments), strict=True)
         ]
-        leanings = iter(self._model.lean([place for place in placed if place.context]))
-        titles = self._read(
+        shifts = iter(self._model.context_shifts([place for place in placed if place.context]))
+        titles = self._predict(
             comment.video_title
-            for comment, reading in zip(comments, own, strict=True)
-            if comment.video_title and not gives_sign(reading)
+            for comment, prediction in zip(comments, own, strict=True)
+            if comment.video_title and not has_clear_topic(prediction)
         )
         return [
-            _give_verdict(
+            _make_verdict(
                 comment.id,
                 place.own,
-                next(leanings) if place.context else 0.0,
+                next(shifts) if place.context else 0.0,
                 choose_topic(place.own, place.context, titles.get(comment.video_title or "")),
                 sensitivity,
             )
             for comment, place in zip(comments, placed, strict=True)
         ]
 
-    def _read(self, texts: Iterable[str]) -> dict[str, Reading]:
+    def _predict(self, texts: Iterable[str]) -> dict[str, Prediction]:
         distinct = dict.fromkeys(texts)
         with self._lock:
-            readings = {text: self._remembered[text] for text in distinct if text in self._remembered}
-        fresh = self._model.read([text for text in distinct if text not in readings])
+            predictions = {text: self._cache[text] for text in distinct if text in self._cache}
+        fresh = self._model.predict([text for text in distinct if text not in predictions])
         with self._lock:
-            self._remembered |= {new.text: new for new in fresh if len(new.text) <= _LONGEST_REMEMBERED}
-            while len(self._remembered) > _REMEMBERED_TEXTS:
-                self._remembered.popitem(last=False)
-        return readings | {new.text: new for new in fresh}
+            self._cache.update({new.text: new for new in fresh if len(new.text) <= _LONGEST_CACHED})
+        return predictions | {new.text: new for new in fresh}
 
 
-def _is_checked(reading: Reading) -> bool:
-    return reading.language is None or reading.score >= PLAINLY_ABUSIVE
+def _is_checked(prediction: Prediction) -> bool:
+    return prediction.language is None or prediction.score >= PLAINLY_ABUSIVE
 
 
-def _give_verdict(
-    id_: str | None, own: Reading, leaning: float, topic: Topic, sensitivity: Sensitivity
+def _make_verdict(
+    id_: str | None, own: Prediction, context_shift: float, topic: Topic, sensitivity: Sensitivity
 ) -> Verdict:
     if not _is_checked(own):
         return Verdict(id_, None, None, None, False, topic, [], [], f"language:{own.language}")
     own_score = score = round(own.score, 4)
-    if leaning:
-        score = round(sigmoid(logit(own_score) + min(max(leaning, -CONTEXT_BOUND), CONTEXT_BOUND)), 4)
+    if context_shift:
+        score = round(sigmoid(logit(own_score) + min(max(context_shift, -CONTEXT_BOUND), CONTEXT_BOUND)), 4)
     abusive, review = judge(own_score, score, sensitivity)
     kinds, spans = (list(own.kinds), list(own.spans)) if review else ([], [])
     return Verdict(id_, score, own_score, abusive, review, topic, kinds, spans, None)

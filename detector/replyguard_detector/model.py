@@ -3,13 +3,13 @@
 import importlib
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
 from replyguard_detector.errors import ReplyguardError
-from replyguard_detector.verdict import THRESHOLDS, Kind
+from replyguard_detector.verdict import THRESHOLDS, Kind, Topic
 
 PACKAGED = Path(__file__).with_name("models")
 MANIFEST = "model.json"
@@ -34,12 +34,12 @@ LOWEST_REVIEWABLE = sigmoid(logit(min(THRESHOLDS.values())) - CONTEXT_BOUND) - 0
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    """What a model makes of one text alone."""
+class Prediction:
+    """A model's output for one text, without its thread."""
 
     text: str
     score: float
-    topics: Sequence[float]  # Probabilities, in the order of Topic.
+    topics: Mapping[Topic, float]  # Probabilities.
     names_subject: bool = True  # False for the likes of "you are so wrong", which fit under any video.
     language: str | None = None  # Set when the text is clearly not English.
     kinds: Sequence[Kind] = ()
@@ -50,19 +50,19 @@ class Reading:
 class InThread:
     """A reply with the one comment that it answers, or a top comment with its replies."""
 
-    own: Reading
-    context: Sequence[Reading]
+    own: Prediction
+    context: Sequence[Prediction]
     is_reply: bool
 
 
 class Model(Protocol):
     """Both methods may be called from several threads at once."""
 
-    def read(self, texts: Sequence[str]) -> list[Reading]:
-        """One reading for each text, with kinds and spans from LOWEST_REVIEWABLE up."""
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        """One prediction for each text, with kinds and spans from LOWEST_REVIEWABLE up."""
 
-    def lean(self, comments: Sequence[InThread]) -> list[float]:
-        """The log-odds that each comment's context adds. The detector holds them to CONTEXT_BOUND."""
+    def context_shifts(self, comments: Sequence[InThread]) -> list[float]:
+        """The log-odds that each comment's context adds. The detector limits them to CONTEXT_BOUND."""
 
 
 def find_folder(model: str | Path | None) -> Path:

@@ -1,35 +1,36 @@
-"""Picks a comment's topic: its own words first, its surroundings only where those give no sign."""
+"""Picks a comment's topic from its own words. Its thread and video title count only if those are unclear."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from replyguard_detector.model import Reading
+from replyguard_detector.model import Prediction
 from replyguard_detector.verdict import Topic
 
-_TOPICS = list(Topic)
-# A comment that is less sure than this of its own topic lets its surroundings break the tie.
-_SURE = 0.6
+# Below this probability of its likeliest topic, a comment's thread and title break the tie.
+_CONFIDENT = 0.6
+# The thread is nearer than the title, and so outweighs it.
+_TITLE_WEIGHT = 0.7
 
 
-def gives_sign(reading: Reading) -> bool:
-    topic = _likeliest(reading.topics)
-    return max(reading.topics) >= _SURE and (reading.names_subject or topic is not Topic.OTHER)
+def has_clear_topic(prediction: Prediction) -> bool:
+    topic = _likeliest(prediction.topics)
+    return prediction.topics[topic] >= _CONFIDENT and (prediction.names_subject or topic is not Topic.OTHER)
 
 
-def choose_topic(own: Reading, thread: Sequence[Reading], title: Reading | None) -> Topic:
-    if gives_sign(own):
+def choose_topic(own: Prediction, thread: Sequence[Prediction], title: Prediction | None) -> Topic:
+    if has_clear_topic(own):
         return _likeliest(own.topics)
-    signs = [reading.topics for reading in thread if reading.language is None and gives_sign(reading)]
-    votes = [[sum(column) / len(signs) for column in zip(*signs, strict=True)]] if signs else []
-    if title:
-        # The thread is nearer than the title, and so outweighs it.
-        votes.append([0.7 * share for share in title.topics])
-    if not votes:
+    clear = [other.topics for other in thread if other.language is None and has_clear_topic(other)]
+    if not clear and not title:
         return _likeliest(own.topics)
-    around = [sum(column) for column in zip(*votes, strict=True)]
-    if max(own.topics) >= _SURE:
+    around = {
+        topic: sum(topics[topic] for topics in clear) / max(len(clear), 1)
+        + (_TITLE_WEIGHT * title.topics[topic] if title else 0)
+        for topic in own.topics
+    }
+    if max(own.topics.values()) >= _CONFIDENT:
         return _likeliest(around)
-    return _likeliest([mine * (0.5 + theirs) for mine, theirs in zip(own.topics, around, strict=True)])
+    return _likeliest({topic: share * (0.5 + around[topic]) for topic, share in own.topics.items()})
 
 
-def _likeliest(weights: Sequence[float]) -> Topic:
-    return _TOPICS[weights.index(max(weights))]
+def _likeliest(weights: Mapping[Topic, float]) -> Topic:
+    return max(weights, key=weights.__getitem__)

@@ -113,7 +113,7 @@ def test_a_missing_set_is_named(base, tmp_path):
 
 def test_the_exported_encoder_answers_as_the_trained_one(base, tmp_path):
     from replyguard_detector.text.tokens import Tokens
-    from replyguard_research.training.distillation import ask_encoder
+    from replyguard_research.training.distillation import run_encoder
     from replyguard_research.training.encoder import Encoder
     from replyguard_research.training.export import export_encoder
     from replyguard_research.training.fitting import predict
@@ -121,7 +121,7 @@ def test_the_exported_encoder_answers_as_the_trained_one(base, tmp_path):
     encoder, tokens = Encoder(base), Tokens(base / "tokenizer.json")
     export_encoder(encoder, tmp_path)
     ids = tokens.ids(["you idiot", "a lovely river " * 40])
-    assert ask_encoder(tmp_path, ids, tokens)[:, :-1] == pytest.approx(
+    assert run_encoder(tmp_path, ids, tokens)[:, :-1] == pytest.approx(
         predict(encoder, ids, tokens), abs=0.05
     )
 

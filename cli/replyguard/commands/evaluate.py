@@ -24,8 +24,8 @@ def command(data: Path, model: str | None, peers: bool, cache: Path | None, limi
     from platformdirs import user_cache_path
 
     with needs_extra("train"):
-        from replyguard_research.evaluation.peers import load_peers
+        from replyguard_research.evaluation.baselines import load_baselines
         from replyguard_research.evaluation.report import evaluate
 
-        others = load_peers(cache or user_cache_path("replyguard")) if peers else {}
-        click.echo(evaluate(data, model, others, limit, partial(click.echo, err=True)))
+        baselines = load_baselines(cache or user_cache_path("replyguard")) if peers else {}
+        click.echo(evaluate(data, model, baselines, limit, partial(click.echo, err=True)))

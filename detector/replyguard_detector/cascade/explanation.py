@@ -1,31 +1,33 @@
-"""Says of which kind the abuse is, and which of the typed characters hold it."""
+"""Finds the kinds of abuse in a comment, and the spans of its text that are abusive."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from replyguard_detector.cascade.networks import Answer
+from replyguard_detector.cascade.networks import Output
 from replyguard_detector.model import logit
-from replyguard_detector.outputs import KINDS
+from replyguard_detector.outputs import KIND_COLUMNS, KINDS
 from replyguard_detector.text.normaliser import Span
 from replyguard_detector.text.tokens import Tokens
 from replyguard_detector.verdict import Kind
 
 _LIKELY_KIND = logit(0.4)
-# A word is marked if it is damning anywhere, or nearly the strongest in its window.
-_DAMNING, _NEARLY = -0.5, 1.0
+# A word is marked if its evidence is strong, or within a margin of the strongest in its window.
+_STRONG, _MARGIN = -0.5, 1.0
 
 
 class Window(NamedTuple):
     start: int  # Its first token's place in the comment.
     blend: float
-    answers: list[Answer]  # The screener's, then the encoder's if it read to the end.
+    outputs: list[Output]  # The screener's, then the encoder's if it read to the end.
 
 
 def find_kinds(windows: list[Window]) -> list[Kind]:
-    logits = np.max([window.answers[-1].logits[KINDS] for window in windows], axis=0)
+    logits = np.max([window.outputs[-1].logits[KINDS] for window in windows], axis=0)
     return [
-        kind for kind, value in zip(Kind, logits, strict=True) if value >= min(logits.max(), _LIKELY_KIND)
+        kind
+        for kind, value in zip(KIND_COLUMNS, logits, strict=True)
+        if value >= min(logits.max(), _LIKELY_KIND)
     ]
 
 
@@ -38,7 +40,7 @@ def find_spans(text: str, windows: list[Window], tokens: Tokens) -> list[Span]:
     for window in windows:
         strengths = _strengths(window)
         strengths -= 100 * ~is_wording[window.start : window.start + len(strengths)]
-        strong = np.flatnonzero(strengths >= min(strengths.max() - _NEARLY, _DAMNING))
+        strong = np.flatnonzero(strengths >= min(strengths.max() - _MARGIN, _STRONG))
         words |= {word_ids[window.start + token] for token in strong}
 
     spans: list[Span] = []
@@ -52,6 +54,6 @@ def find_spans(text: str, windows: list[Window], tokens: Tokens) -> list[Span]:
 
 
 def _strengths(window: Window) -> np.ndarray:
-    """The screener knows which words hurt in general; the encoder, which of them hurt here."""
-    in_general, here = (answer.evidence[1:-1] for answer in (window.answers[0], window.answers[-1]))
+    """Each token's evidence: the screener's for the word alone, plus the encoder's in its sentence."""
+    in_general, here = (output.evidence[1:-1] for output in (window.outputs[0], window.outputs[-1]))
     return np.asarray(in_general + 0.7 * (here - here.mean()))

@@ -1,4 +1,4 @@
-"""Reads each window with as much of the cascade as it takes to be sure."""
+"""Scores each window with the screener, and with the encoder only if the screener is unsure."""
 
 import math
 import os
@@ -12,15 +12,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from replyguard_detector.cascade.explanation import Window, find_kinds, find_spans
-from replyguard_detector.cascade.networks import LOWER, SCREENER, TOKENIZER, UPPER, Answer, Network
+from replyguard_detector.cascade.networks import LOWER, SCREENER, TOKENIZER, UPPER, Network, Output
 from replyguard_detector.cascade.tuning import Tuning
 from replyguard_detector.cascade.windows import cut_windows
-from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Reading, sigmoid
-from replyguard_detector.outputs import ABUSE, TOPICS
+from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Prediction, sigmoid
+from replyguard_detector.outputs import ABUSE, TOPIC_COLUMNS, TOPICS
 from replyguard_detector.text.general_words import GENERAL_WORDS
 from replyguard_detector.text.language import foreign_language
 from replyguard_detector.text.normaliser import TARGETS
 from replyguard_detector.text.tokens import Tokens
+from replyguard_detector.verdict import Topic
 
 _CORES = min(os.cpu_count() or 1, 8)
 _MOST_WAITING = 256
@@ -43,19 +44,19 @@ class Cascade:
         self._lower, self._upper = Network(folder / LOWER), Network(folder / UPPER)
         self._sentence_ends = {self.tokens.vocabulary[mark] for mark in ".!?"}
 
-    def read(self, texts: Sequence[str]) -> list[Reading]:
-        """This thread screens. The pool encodes doubtful windows meanwhile, so a long comment is shared."""
-        readings: list[Reading] = []
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        """Screens here, while a pool encodes uncertain windows, so one comment can use all cores."""
+        predictions: list[Prediction] = []
         waiting: deque[_Screened] = deque()
         with ThreadPoolExecutor(_CORES) as pool:
             for text in texts:
                 waiting.append(self._screen(text, pool))
                 if len(waiting) > _MOST_WAITING:
-                    readings.append(self._conclude(waiting.popleft()))
-            return readings + list(map(self._conclude, waiting))
+                    predictions.append(self._combine(waiting.popleft()))
+            return predictions + list(map(self._combine, waiting))
 
-    def lean(self, comments: Sequence[InThread]) -> list[float]:
-        """Abuse breeds abuse: a hostile context raises the odds, and a calm one lowers them a little."""
+    def context_shifts(self, comments: Sequence[InThread]) -> list[float]:
+        """A hostile context raises the odds, and a calm one lowers them a little."""
         hostility = (sum(other.score for other in place.context) / len(place.context) for place in comments)
         return [share - 0.15 for share in hostility]
 
@@ -68,27 +69,29 @@ class Cascade:
         windows: list[Window | Future[Window]] = []
         for cut in cut_windows(ids, self._sentence_ends) if ids else ():
             framed = np.array(self.tokens.framed(ids[cut]), np.int64)
-            screened = Answer(*self._screener(framed))
+            screened = Output(*self._screener(framed))
             window = Window(cut.start, float(screened.logits[ABUSE]), [screened])
             is_clean = self.tuning.settles(window.blend, screened.logits, gate)
             windows.append(window if is_clean else pool.submit(self._encode, window, framed))
         return _Screened(text, plain, language, windows)
 
     def _encode(self, window: Window, framed: np.ndarray) -> Window:
-        [screened] = window.answers
+        [screened] = window.outputs
         states, early = self._lower(framed)
         blend = self.tuning.early_blend(screened.logits, early.item())
         if self.tuning.settles(blend, screened.logits, self.tuning.early_gate):
             return window._replace(blend=blend)
-        encoded = Answer(*self._upper(states))
+        encoded = Output(*self._upper(states))
         return Window(
             window.start, self.tuning.full_blend(screened.logits, encoded.logits), [screened, encoded]
         )
 
-    def _conclude(self, screened: _Screened) -> Reading:
+    def _combine(self, screened: _Screened) -> Prediction:
         text, plain, language, pending = screened
         if not pending:
-            return Reading(text, 0.0, [0.0, 0.0, 1.0], names_subject=False)
+            return Prediction(
+                text, 0.0, dict.fromkeys(TOPIC_COLUMNS, 0.0) | {Topic.OTHER: 1.0}, names_subject=False
+            )
         windows = [window.result() if isinstance(window, Future) else window for window in pending]
         # Every further window is a further chance of a false alarm.
         shift = self.tuning.shift - 0.15 * math.log(len(windows))
@@ -96,18 +99,18 @@ class Cascade:
         score, topics = sigmoid(max(log_odds)), _topic_shares(windows)
         names_subject = not _SUBJECTLESS.issuperset(_WORD.findall(plain))
         if score < LOWEST_REVIEWABLE:
-            return Reading(text, score, topics, names_subject, language)
-        damning = min(max(log_odds), 0)
-        worst = [window for window, odds in zip(windows, log_odds, strict=True) if odds >= damning]
+            return Prediction(text, score, topics, names_subject, language)
+        cutoff = min(max(log_odds), 0)
+        worst = [window for window, odds in zip(windows, log_odds, strict=True) if odds >= cutoff]
         spans = find_spans(text, worst, self.tokens)
-        return Reading(text, score, topics, names_subject, language, find_kinds(worst), spans)
+        return Prediction(text, score, topics, names_subject, language, find_kinds(worst), spans)
 
 
-def _topic_shares(windows: list[Window]) -> list[float]:
-    by_window = (window.answers[-1].logits[TOPICS].tolist() for window in windows)
+def _topic_shares(windows: list[Window]) -> dict[Topic, float]:
+    by_window = (window.outputs[-1].logits[TOPICS].tolist() for window in windows)
     logits = [sum(column) / len(windows) for column in zip(*by_window, strict=True)]
     odds = [math.exp(value - max(logits)) for value in logits]
-    return [value / sum(odds) for value in odds]
+    return {topic: value / sum(odds) for topic, value in zip(TOPIC_COLUMNS, odds, strict=True)}
 
 
 def load(folder: Path, manifest: dict[str, Any]) -> Cascade:

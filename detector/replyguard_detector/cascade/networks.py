@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 SCREENER, LOWER, UPPER, TOKENIZER = "screener.onnx", "lower.onnx", "upper.onnx", "tokenizer.json"
 
 
-class Answer(NamedTuple):
+class Output(NamedTuple):
     logits: Floats  # In the order of outputs.COLUMNS.
     evidence: Floats  # For each token, how much it speaks for abuse.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from replyguard_detector.model import sigmoid
-from replyguard_detector.outputs import ABUSE, GRAVE
+from replyguard_detector.outputs import ABUSE, SEVERE
 
 # The bonus can get a comment flagged, but never makes the blend sure enough for a hold.
 _HIGHEST_LIFT = 1.5
@@ -16,6 +16,7 @@ class Tuning:
     """The log-odds of abuse are `scale * blend + shift`, for the last blend that was reached.
 
     `screened` and `encoded` are all the logits of each network, and `early` is one.
+    The field names are the manifest's keys, so renaming one breaks saved model folders.
     """
 
     scale: float = 1.0
@@ -25,15 +26,15 @@ class Tuning:
     # A window is settled as clean if the screener's logit and bonus are lower.
     screener_gate: float = -1000.0
     early_gate: float = -1000.0  # The same for the early blend.
-    grave_gate: float = 0.0  # From this graveness up, neither gate settles it: veiled threats look calm.
+    grave_gate: float = 0.0  # From this severity up, neither gate settles it: veiled threats look calm.
 
     def bonus(self, logits: np.ndarray) -> float:
-        return self.grave_bonus * graveness(logits)
+        return self.grave_bonus * severity(logits)
 
     def settles(self, blend: float, screened: np.ndarray, gate: float) -> bool:
         """Whether a window is so plainly clean that no further network needs to read it."""
-        grave = graveness(screened)
-        return grave < self.grave_gate and blend + self.grave_bonus * grave < gate
+        severe = severity(screened)
+        return severe < self.grave_gate and blend + self.grave_bonus * severe < gate
 
     def early_blend(self, screened: np.ndarray, early: float) -> float:
         return (float(screened[ABUSE]) + early) / 2
@@ -45,6 +46,6 @@ class Tuning:
         return lifted if lifted > max(blend, 0) else blend
 
 
-def graveness(logits: np.ndarray) -> float:
-    """Near 1 only if a network is sure that any abuse here would be of a grave kind."""
-    return sigmoid(max(float(logits[kind]) for kind in GRAVE)) ** 2
+def severity(logits: np.ndarray) -> float:
+    """Near 1 only if a network is sure that any abuse here would be of a severe kind."""
+    return sigmoid(max(float(logits[kind]) for kind in SEVERE)) ** 2

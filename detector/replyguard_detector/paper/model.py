@@ -1,7 +1,7 @@
 """Serves the paper's winners, with NumPy and ONNX Runtime alone.
 
 Each comes as a pair: the one trained on comments alone gives the score, and the one trained with replies
-only says which way the thread leans."""
+only gives the context shift."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Reading, logit
+from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Prediction, logit
+from replyguard_detector.paper.outputs import TOPIC_COLUMNS
 from replyguard_detector.paper.preprocessing import located_words, words_of
 from replyguard_detector.paper.served_ngrams import Stumps, TopicPerceptron
 from replyguard_detector.text.language import foreign_language
@@ -48,27 +49,26 @@ class PaperModel:
     stop_words: frozenset[str]
     normalise: Normaliser
 
-    def read(self, texts: Sequence[str]) -> list[Reading]:
-        return [self._read(text) for text in texts]
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        return [self._predict(text) for text in texts]
 
-    def lean(self, comments: Sequence[InThread]) -> list[float]:
+    def context_shifts(self, comments: Sequence[InThread]) -> list[float]:
         # The paper has no model of a reply beside its parent.
-        return [0.0 if comment.is_reply else self._lean(comment) for comment in comments]
+        return [0.0 if comment.is_reply else self._context_shift(comment) for comment in comments]
 
-    def _read(self, text: str) -> Reading:
+    def _predict(self, text: str) -> Prediction:
         located = list(located_words(text, self.stop_words))
         words = [word for word, _ in located]
         score = self._score("comment", words) if words else 0.0
         spans = self._spans(located) if score >= LOWEST_REVIEWABLE else []
         language = foreign_language(text, self.normalise(text), self.topics.tf_idf.columns)
-        return Reading(
-            text, score, self.topics.shares(words), self.topics.knows(words), language, spans=spans
-        )
+        topics = dict(zip(TOPIC_COLUMNS, self.topics.shares(words), strict=True))
+        return Prediction(text, score, topics, self.topics.knows(words), language, spans=spans)
 
     def _score(self, context: str, words: Sequence[str], replies: Sequence[Sequence[str]] = ()) -> float:
         return self.calibrations[context](self.classifiers[context].score(words, replies))
 
-    def _lean(self, comment: InThread) -> float:
+    def _context_shift(self, comment: InThread) -> float:
         words, *replies = (
             words_of(one.text, self.stop_words) for one in [comment.own, *comment.context[:MOST_REPLIES]]
         )

@@ -9,7 +9,7 @@ from replyguard_detector.text.letters import LOOK_ALIKES, name_emoji, plain_lett
 from replyguard_detector.text.spelling import Speller
 
 Span = tuple[int, int]
-Step = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
+Rewrite = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
 
 TARGETS = Path(__file__).with_name("targets.txt").read_text(encoding="utf-8").split()
 
@@ -39,15 +39,15 @@ class Normaliser:
         self, vocabulary: Collection[str], targets: Iterable[str] = TARGETS, *, spelling_only: bool = False
     ) -> None:
         speller = self._speller = Speller(targets, vocabulary)
-        self._unicode_steps: list[Step] = [
+        self._unicode_rewrites: list[Rewrite] = [
             (_OVERRIDDEN, lambda match: max(match[1][::-1], match[1], key=self._known_letters)),
             (_FLAG_LETTERS, lambda match: self._if_known(match[0], "".join(map(plain_letter, match[0])))),
             (_SYMBOLS, lambda match: name_emoji(match[0])),
             (_UNUSUAL, lambda match: plain_letter(match[0])),
             (_FOREIGN_WORD, self._latinise),
         ]
-        self._ascii_steps: list[Step] = [(_UNUSUAL, lambda match: plain_letter(match[0]))]
-        self._word_steps: list[Step] = [
+        self._ascii_rewrites: list[Rewrite] = [(_UNUSUAL, lambda match: plain_letter(match[0]))]
+        self._word_rewrites: list[Rewrite] = [
             (_LINK, lambda match: "link"),
             (_CAPITALS, lambda match: match[0].lower()),
             (_SPACED, self._join),
@@ -56,18 +56,20 @@ class Normaliser:
             (_REPEATED_MARK, lambda match: match[1] * 2 if match[1] else " "),
         ]
         if spelling_only:
-            for steps in (self._unicode_steps, self._word_steps):
-                steps[:] = [step for step in steps if step[0] not in (_LINK, _MENTION, _SYMBOLS)]
+            for rewrites in (self._unicode_rewrites, self._word_rewrites):
+                rewrites[:] = [
+                    rewrite for rewrite in rewrites if rewrite[0] not in (_LINK, _MENTION, _SYMBOLS)
+                ]
 
     def __call__(self, text: str) -> str:
-        for pattern, replace in self._steps(text):
+        for pattern, replace in self._rewrites(text):
             text = pattern.sub(replace, text)
         return text
 
     def trace(self, text: str) -> tuple[str, list[Span]]:
         """The normalised text, and for each of its characters the span of the original behind it."""
         origins = [(index, index + 1) for index in range(len(text))]
-        for pattern, replace in self._steps(text):
+        for pattern, replace in self._rewrites(text):
             pieces, moved, done = [], [], 0
             for match in pattern.finditer(text):
                 if (new := replace(match)) == match[0]:
@@ -83,15 +85,15 @@ class Normaliser:
             text, origins = "".join(pieces) + text[done:], moved + origins[done:]
         return text, origins
 
-    def _steps(self, text: str) -> list[Step]:
-        letters = self._ascii_steps if text.isascii() and "&" not in text else self._unicode_steps
-        return [(_MARKUP, _unescape), *letters, *self._word_steps]
+    def _rewrites(self, text: str) -> list[Rewrite]:
+        letters = self._ascii_rewrites if text.isascii() and "&" not in text else self._unicode_rewrites
+        return [(_MARKUP, _unescape), *letters, *self._word_rewrites]
 
     def _known_letters(self, text: str) -> int:
         return sum(len(word) for word in re.findall(r"\w+", text.lower()) if self._speller.knows(word))
 
-    def _if_known(self, typed: str, reading: str) -> str:
-        return reading if self._speller.knows(reading) else typed
+    def _if_known(self, typed: str, decoded: str) -> str:
+        return decoded if self._speller.knows(decoded) else typed
 
     def _latinise(self, match: re.Match[str]) -> str:
         """Swap look-alike letters in a word that is partly Latin, or that stands among Latin words."""

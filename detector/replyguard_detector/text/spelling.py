@@ -68,12 +68,12 @@ class Speller:
         if _AMOUNT.fullmatch(word):
             return word
         if word.isalpha():
-            return self._unstretch(word) or self._part(word) or _STRETCH.sub(r"\1\1", word)
+            return self._unstretch(word) or self._split_joined(word) or _STRETCH.sub(r"\1\1", word)
         return self._decode(word) or self._unmask(word) or self._respell_pieces(word)
 
     def _decode(self, word: str) -> str | None:
-        for reading in islice(product(*(_LEET.get(letter, letter) for letter in word)), 16):
-            plain = "".join(reading)
+        for letters in islice(product(*(_LEET.get(letter, letter) for letter in word)), 16):
+            plain = "".join(letters)
             found = self._unstretch(plain)
             # The vocabulary is full of short names, which would turn f16 and mi6 into words.
             if found and (len(found) > 4 or found in self._targets or found in GENERAL_WORDS):
@@ -96,8 +96,8 @@ class Speller:
         # Short words have too few outlines to tell apart: "cons" is no slur with a letter left out.
         return target if len(target) > 3 and len(word) >= min(len(target), 5) else None
 
-    def _part(self, word: str) -> str | None:
-        """Part "killyourself", everyday words aimed at someone, and never "Scunthorpe" or "badass"."""
+    def _split_joined(self, word: str) -> str | None:
+        """Split run-together words aimed at someone, such as "killyourself", but not "Scunthorpe"."""
         if len(word) < 6 or not self._holds_target(word):
             return None
         pieces = [word[cut] for cut in self._cuts(word)]

@@ -1,6 +1,6 @@
-"""The paper's seed and classes. Apart from the reader, so that `--help` works without pandas."""
+"""The paper's seed and classes. They are not in the reader, because `--help` must work without pandas."""
 
-from replyguard_detector.verdict import Topic
+from replyguard_detector.paper.outputs import TOPIC_COLUMNS
 
 SEED = 20
-CLASSES = {"abuse": ["clean", "abusive"], "topic": [topic.value for topic in Topic]}
+CLASSES = {"abuse": ["clean", "abusive"], "topic": [topic.value for topic in TOPIC_COLUMNS]}

@@ -1,1 +1,1 @@
-"""Measures a model beside its peers on data left out of training. Needs the `train` extra."""
+"""Measures a model beside its baselines on data left out of training. Needs the `train` extra."""

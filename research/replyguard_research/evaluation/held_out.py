@@ -23,7 +23,7 @@ def read_test_sets(data: Path, limit: int | None) -> dict[str, pd.DataFrame]:
     hope = read_youtube(data, "yt_hope_edi", held_out=True).query("kind == 'Hope_speech'")
     sets["lectures"], sets["hope"] = (_sample(table, FLAG_RATE_SAMPLE) for table in (lectures, hope))
     sets["caaldyc"] = _read_caaldyc(data)
-    sets["grave"] = read_own("heldout/grave.tsv").assign(label=1)
+    sets["severe"] = read_own("heldout/severe.tsv").assign(label=1)
     sets["topics"] = with_texts(read_own("heldout/topics.tsv"), data)
     traffic = with_texts(read_own("heldout/traffic.tsv"), data)
     sets["traffic"] = traffic.assign(label=traffic.abusive.astype(int))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from replyguard_detector.verdict import THRESHOLDS
+from replyguard_research.evaluation.baselines import Scorer
 from replyguard_research.evaluation.own_words import Figures, Sets, auc, percent
-from replyguard_research.evaluation.peers import Scorer
 
 QUIET_CHANNEL = 0.02  # The share of abuse at which holds must still be right.
 

@@ -1,4 +1,4 @@
-"""Figures that need only a score for each text, so that the peers have them too. All are percentages."""
+"""Figures that need only a score for each text, so that the baselines have them too. All are percentages."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.metrics import f1_score, roc_auc_score
 
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY, THRESHOLDS
-from replyguard_research.evaluation.peers import Scorer
+from replyguard_research.evaluation.baselines import Scorer
 
 Figures = Iterator[tuple[str, float]]
 Sets = dict[str, pd.DataFrame]
@@ -39,10 +39,10 @@ def own_word_figures(sets: Sets, scorer: Scorer) -> Figures:
     yield "Flagged, hope speech of yt_hope_edi", percent(scored("hope").flagged)
     paper = scored("caaldyc")
     yield "F1, CAALDYC folds 0 and 1", 100 * f1_score(paper.label, paper.flagged, zero_division=0)
-    grave = scored("grave")
-    yield "Recall, grave cases", percent(grave.flagged)
-    for group, cases in grave.groupby("group"):
-        yield f"Recall, grave cases: {group}", percent(cases.flagged)
+    severe = scored("severe")
+    yield "Recall, severe cases", percent(severe.flagged)
+    for group, cases in severe.groupby("group"):
+        yield f"Recall, severe cases: {group}", percent(cases.flagged)
     for group, cases in ranked["hatemoji_check"].query("target != 'None'").groupby("target"):
         yield f"Hate missed, hatemoji_check: {group}", percent(~cases.flagged[cases.label == 1])
         yield f"Clean flagged, hatemoji_check: {group}", percent(cases.flagged[cases.label == 0])

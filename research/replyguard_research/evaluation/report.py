@@ -12,6 +12,7 @@ import numpy as np
 from replyguard_detector.detector import Detector
 from replyguard_detector.model import MANIFEST, find_folder
 from replyguard_detector.verdict import Comment
+from replyguard_research.evaluation.baselines import Scorer
 from replyguard_research.evaluation.held_out import read_test_sets
 from replyguard_research.evaluation.in_threads import thread_figures
 from replyguard_research.evaluation.in_traffic import traffic_figures
@@ -23,11 +24,14 @@ from replyguard_research.evaluation.own_words import (
     own_word_figures,
     percent,
 )
-from replyguard_research.evaluation.peers import Scorer
 
 
 def evaluate(
-    data: Path, model: str | None, peers: dict[str, Scorer], limit: int | None, report: Callable[[str], None]
+    data: Path,
+    model: str | None,
+    baselines: dict[str, Scorer],
+    limit: int | None,
+    report: Callable[[str], None],
 ) -> str:
     detector = Detector(model)
     sets = read_test_sets(data, limit)
@@ -39,7 +43,7 @@ def evaluate(
         **dict(_gate_costs(sets, detector, find_folder(model))),
     }
     columns = {"Replyguard": ours}
-    for name, scorer in peers.items():
+    for name, scorer in baselines.items():
         report(f"Measuring {name}")
         columns[name] = dict(own_word_figures(sets, scorer))
     rows = [[measure, *(_cell(column.get(measure)) for column in columns.values())] for measure in ours]
@@ -65,7 +69,7 @@ def _gate_costs(sets: Sets, detector: Detector, folder: Path) -> Figures:
         shutil.copytree(folder, copy, dirs_exist_ok=True)
         (Path(copy) / MANIFEST).write_text(json.dumps(manifest))
         ungated = Detector(copy)
-    for name in (*RANKED_SETS, "caaldyc", "grave", "traffic"):
+    for name in (*RANKED_SETS, "caaldyc", "severe", "traffic"):
         abuse = sets[name].query("label == 1").text.tolist()
         recalls = [percent(_own_scores(each)(abuse) >= THRESHOLD) for each in (ungated, detector)]
         yield f"Recall lost to the gates, {name}", recalls[0] - recalls[1]

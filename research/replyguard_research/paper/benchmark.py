@@ -1,4 +1,4 @@
-"""Runs experiments, and keeps each one's answers so that a later run need not repeat it."""
+"""Runs experiments, and keeps each one's predictions so that a later run need not repeat it."""
 
 import hashlib
 from collections.abc import Sequence
@@ -11,10 +11,10 @@ from tqdm import tqdm
 
 from replyguard_research.datasets.caaldyc import Dataset
 from replyguard_research.datasets.caaldyc_setup import CLASSES
-from replyguard_research.paper.answers import Answers
 from replyguard_research.paper.classifiers.glove import Glove
 from replyguard_research.paper.classifiers.ngrams import VOTERS, Ngrams
 from replyguard_research.paper.folds import Method, folds_for
+from replyguard_research.paper.predictions import Predictions
 from replyguard_research.paper.rows import NETWORKS, Row, choose_rows
 
 
@@ -26,31 +26,35 @@ class Benchmark:
     encoder: Path | None = None
     jobs: int = 1
 
-    def run(self, rows: Sequence[Row]) -> dict[Row, Answers]:
+    def run(self, rows: Sequence[Row]) -> dict[Row, Predictions]:
         self.folder.mkdir(parents=True, exist_ok=True)
-        return {row: self._answers(row, f"[{number}/{len(rows)}]") for number, row in enumerate(rows, 1)}
+        return {row: self._predictions(row, f"[{number}/{len(rows)}]") for number, row in enumerate(rows, 1)}
 
-    def finished(self) -> dict[Row, Answers]:
+    def finished(self) -> dict[Row, Predictions]:
         """Every row that this or an earlier run made from the same inputs."""
         return self.run([row for row in choose_rows([], []) if self._file(row).exists()])
 
-    def _answers(self, row: Row, place: str) -> Answers:
+    def _predictions(self, row: Row, place: str) -> Predictions:
         file = self._file(row)
         if file.exists():
-            return Answers.load(file)
+            return Predictions.load(file)
         if row.classifier == "voting":
-            answers = Answers.vote([self._answers(replace(row, classifier=voter), place) for voter in VOTERS])
+            predictions = Predictions.vote(
+                [self._predictions(replace(row, classifier=voter), place) for voter in VOTERS]
+            )
         else:
             folds = folds_for(row, self.dataset)
             scores = tqdm(
-                self._method(row).answer(row, folds), f"{place} {row.name}", len(folds), unit="fold"
+                self._method(row).predict(row, folds), f"{place} {row.name}", len(folds), unit="fold"
             )
-            answers = Answers.gather((len(self.dataset.comments), len(CLASSES[row.task])), folds, scores)
-        answers.save(file)
-        return answers
+            predictions = Predictions.gather(
+                (len(self.dataset.comments), len(CLASSES[row.task])), folds, scores
+            )
+        predictions.save(file)
+        return predictions
 
     def _file(self, row: Row) -> Path:
-        """Named after all that the row's answers depend on."""
+        """Named after all that the row's predictions depend on."""
         parts = [self.dataset.fingerprint, version("replyguard"), version("scikit-learn")]
         if row.needs_glove and self.glove:
             parts += [self.glove.fingerprint, version("keras")]

@@ -50,8 +50,8 @@ def save_model(benchmark: Benchmark, classifier: str, folder: Path) -> None:
         "hold_threshold": HOLD_THRESHOLD,
         "stop_words": stop_words,
         "calibrations": {
-            row.context: _calibration(abusive_share(answers.plain), labels)
-            for row, answers in held_out.items()
+            row.context: _calibration(abusive_share(predictions.plain), labels)
+            for row, predictions in held_out.items()
         },
     }
     (folder / MANIFEST).write_text(json.dumps(manifest) + "\n", "utf-8")

@@ -1,4 +1,4 @@
-"""What each model is trained on, and what it is then asked."""
+"""The training and test threads of each fold."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,17 +16,17 @@ VIDEO_FOLDS = 5
 
 @dataclass(frozen=True)
 class Fold:
-    """Thread numbers. Question i is the comment of `comments[i]` with the replies of `replies[i]`."""
+    """Thread numbers. Test case i is the comment of `comments[i]` with the replies of `replies[i]`."""
 
-    trial: str  # Either "plain" (then come as many questions again, for the swap test) or "by_video".
+    trial: str  # "plain" or "by_video". The second half of a plain fold's cases is the swap test.
     train: np.ndarray
     comments: np.ndarray
     replies: np.ndarray
 
 
 class Method(Protocol):
-    def answer(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
-        """For each fold, a score for each question and class. The highest is the answer."""
+    def predict(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
+        """For each fold, a score for each test case and class. The highest class is predicted."""
 
 
 def folds_for(row: Row, dataset: Dataset) -> list[Fold]:

@@ -1,4 +1,4 @@
-"""The careful reader: a small pretrained transformer with a head for each output."""
+"""A small pretrained transformer with a head for each output."""
 
 from pathlib import Path
 

@@ -55,7 +55,7 @@ def fit(
     ):
         pace = min((step + 1) / (0.05 * len(batches)), 1 - step / len(batches))
         rows = batches[step]
-        logits, side_logit = _answer(network, [ids[row] for row in rows])
+        logits, side_logit = _forward(network, [ids[row] for row in rows])
         losses = _losses(logits, side_logit, targets[rows])
         # A fixed divisor gives short and long comments the same say, however many fit in a batch.
         ((losses * weights[rows]).sum() * len(batches) / len(ids)).backward()
@@ -78,7 +78,7 @@ def predict(network: nn.Module, ids: Sequence[list[int]], tokens: Framing) -> np
     logits = np.zeros((len(framed), len(COLUMNS)), np.float32)
     with torch.inference_mode():
         for rows in tqdm(batches_by_length(framed, 2000), mininterval=5, unit="batch"):
-            logits[rows] = _answer(network.eval(), [framed[row] for row in rows])[0].numpy()
+            logits[rows] = _forward(network.eval(), [framed[row] for row in rows])[0].numpy()
     return logits
 
 
@@ -103,7 +103,7 @@ def padded(ids: list[list[int]]) -> tuple[Tensor, Tensor]:
     return batch, pad_sequence([torch.ones(len(row), dtype=torch.long) for row in ids], batch_first=True)
 
 
-def _answer(network: nn.Module, ids: list[list[int]]) -> tuple[Tensor, Tensor]:
+def _forward(network: nn.Module, ids: list[list[int]]) -> tuple[Tensor, Tensor]:
     with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
         logits, side_logit = network(*padded(ids))
     return logits.float(), side_logit.float()

@@ -1,4 +1,4 @@
-"""The quick reader: one convolution over word vectors, some hundred times cheaper than the encoder."""
+"""One convolution over word vectors, some hundred times cheaper than the encoder."""
 
 import torch
 from torch import Tensor, nn

@@ -1,4 +1,4 @@
-"""A reader too large to ship. It learns the same lessons, and then labels far more text for the encoder."""
+"""A network too large to ship. It is trained on the same data, and labels more text for the encoder."""
 
 import pandas as pd
 from torch import Tensor, nn

@@ -8,23 +8,23 @@ import pandas as pd
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from replyguard_detector.cascade.tuning import Tuning, graveness
+from replyguard_detector.cascade.tuning import Tuning, severity
 from replyguard_detector.outputs import ABUSE
 
 # The share of caught abuse that each gate may cost: together, under half a point.
 GATE_LOSS = 0.002
 # How many other mistakes a missed threat or sexual remark is worth.
-GRAVE_WEIGHT = 5
+SEVERE_WEIGHT = 5
 # Most labelled comments are hard cases. The few clean ones drawn at random stand for the bulk of traffic.
 BULK_WEIGHT = 8
-# The share of clean comments, those that look most like a grave kind, that the whole encoder reads anyway.
-GRAVE_SHARE = 0.1
+# The share of clean comments, those that look most like a severe kind, that the whole encoder reads anyway.
+SEVERE_SHARE = 0.1
 
 
 def tune(
     validation: pd.DataFrame, screened: np.ndarray, early: np.ndarray, encoded: np.ndarray
 ) -> dict[str, Any]:
-    """The model's manifest, from each stage's answers for the validation rows."""
+    """The model's manifest, from each stage's outputs for the validation rows."""
     abusive = (validation.abusive >= 0.5).to_numpy()
     tuning = _calibrate(validation, screened, encoded)
     scores = expit(tuning.scale * np.array(list(map(tuning.full_blend, screened, encoded))) + tuning.shift)
@@ -36,7 +36,7 @@ def tune(
         tuning,
         screener_gate=_gate((bonuses + screened[:, ABUSE])[caught]),
         early_gate=_gate((bonuses + list(map(tuning.early_blend, screened, early)))[caught]),
-        grave_gate=float(np.quantile([*map(graveness, screened[_is_bulk(validation)]), 0], 1 - GRAVE_SHARE)),
+        grave_gate=float(np.quantile([*map(severity, screened[_is_bulk(validation)]), 0], 1 - SEVERE_SHARE)),
     )
     return {
         "format": "cascade",
@@ -46,9 +46,9 @@ def tune(
 
 
 def _calibrate(validation: pd.DataFrame, screened: np.ndarray, encoded: np.ndarray) -> Tuning:
-    signs = np.c_[list(map(Tuning().full_blend, screened, encoded)), list(map(graveness, encoded))]
-    is_grave = (validation.threat == 1) | (validation.sexual == 1)
-    weights = np.select([is_grave, _is_bulk(validation)], [GRAVE_WEIGHT, BULK_WEIGHT], 1)
+    signs = np.c_[list(map(Tuning().full_blend, screened, encoded)), list(map(severity, encoded))]
+    is_severe = (validation.threat == 1) | (validation.sexual == 1)
+    weights = np.select([is_severe, _is_bulk(validation)], [SEVERE_WEIGHT, BULK_WEIGHT], 1)
     own = (validation.source != "public").to_numpy()
     line = LogisticRegression().fit(signs[own], validation.abusive[own] >= 0.5, weights[own])
     # A quick trial has few rows to go by, and chance must not turn its scores upside down.

@@ -8,11 +8,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
-from replyguard_research.paper.answers import Answers
 from replyguard_research.paper.classifiers.adaboost import RealAdaBoost
 from replyguard_research.paper.classifiers.ngrams import Ngrams, fit_and_score
 from replyguard_research.paper.classifiers.perceptron import InPlaceAdam, QuickMLP
 from replyguard_research.paper.folds import Fold
+from replyguard_research.paper.predictions import Predictions
 from replyguard_research.paper.report.measures import results_table
 from replyguard_research.paper.rows import Row
 
@@ -66,9 +66,9 @@ def test_features_are_tf_idf_of_the_joined_texts_fitted_on_training_threads_alon
 
 def test_the_vote_follows_the_majority_however_sure_the_minority_is():
     voters = [
-        Answers(*[np.array([[1 - score, score]])] * 2, np.full((1, 2), np.nan)) for score in (0.6, 0.6, 0)
+        Predictions(*[np.array([[1 - score, score]])] * 2, np.full((1, 2), np.nan)) for score in (0.6, 0.6, 0)
     ]
-    vote = Answers.vote(voters)
+    vote = Predictions.vote(voters)
     assert vote.plain.argmax() == vote.swapped.argmax() == 1
     assert np.isnan(vote.by_video).all()
 
@@ -76,7 +76,7 @@ def test_the_vote_follows_the_majority_however_sure_the_minority_is():
 def test_f1_is_the_abusive_class_s_averaged_over_folds(dataset):
     # Right throughout one fold, and flagging everything in the other and in the swap test.
     plain = np.eye(2)[dataset.labels["abuse"] | dataset.folds]
-    answers = Answers(plain, np.tile([0.0, 1.0], (len(plain), 1)), np.full_like(plain, np.nan))
+    answers = Predictions(plain, np.tile([0.0, 1.0], (len(plain), 1)), np.full_like(plain, np.nan))
     figures = results_table({Row("abuse", "adaboost", "replies"): answers}, dataset).iloc[0]
     expected = {"accuracy": 75, "precision": 75, "recall": 100, "f1": 250 / 3, "macro_f1": 200 / 3}
     expected |= {"paper_f1": 91.96, "clean_flagged": 50, "swap_flagged": 100, "swap_caught": 100}

@@ -8,10 +8,10 @@ from replyguard_research.paper.folds import folds_for
 from replyguard_research.paper.rows import Row
 
 
-def answer(row, folds, dataset, vectors):
+def predict(row, folds, dataset, vectors):
     from replyguard_research.paper.classifiers.networks import Networks
 
-    return list(Networks(Glove(dataset, vectors)).answer(row, folds))
+    return list(Networks(Glove(dataset, vectors)).predict(row, folds))
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def answer(row, folds, dataset, vectors):
 def test_each_network_learns_the_sample(row, dataset, vectors):
     fold = folds_for(row, dataset)[0]
     # Repeats make up for the few steps that an epoch of the sample has.
-    (scores,) = answer(row, [replace(fold, train=np.tile(fold.train, 3))], dataset, vectors)
+    (scores,) = predict(row, [replace(fold, train=np.tile(fold.train, 3))], dataset, vectors)
     own = fold.comments == fold.replies
     assert (scores.argmax(1) == dataset.labels[row.task][fold.comments])[own].mean() > 0.8
 
@@ -37,6 +37,6 @@ def test_each_network_learns_the_sample(row, dataset, vectors):
 def test_training_is_seeded_and_nothing_learnt_in_one_fold_reaches_the_next(dataset, vectors):
     row = Row("abuse", "cnn", "comment")
     first, second = folds_for(row, dataset)
-    after_one = answer(row, [first, second], dataset, vectors)
-    after_another = answer(row, [second, second], dataset, vectors)
+    after_one = predict(row, [first, second], dataset, vectors)
+    after_another = predict(row, [second, second], dataset, vectors)
     assert (after_one[1] == after_another[1]).all()

@@ -26,7 +26,7 @@ def schedule_of(task: str, classifier: str) -> Schedule:
 
 
 def build_network(task: str, classifier: str, shape: tuple[int, ...]) -> Any:
-    """A compiled network that answers with a score for each class."""
+    """A compiled network that gives a score for each class."""
     abuse = task == "abuse"
     family, _, addition = classifier.partition("-")
     activation = "tanh" if abuse else "elu"

@@ -44,7 +44,7 @@ class Glove:
         own = self._comments[comments]
         return average_in(own, self._replies[replies]) if context == "replies" else own
 
-    def answer(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
+    def predict(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
         """Table 12's SVM, which reads the mean of a thread's vectors."""
         for fold in folds:
             train = csr_matrix(self.sequences(row.context, fold.train, fold.train).mean(1))

@@ -28,7 +28,7 @@ class Networks:
     def __init__(self, glove: Glove) -> None:
         self.glove = glove
 
-    def answer(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
+    def predict(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
         trainer = Trainer(row, self.glove)
         for fold in folds:
             trainer.fit(fold.train)

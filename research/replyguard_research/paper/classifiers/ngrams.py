@@ -51,13 +51,13 @@ class Ngrams:
         return counts + self.reply_counts[replies] if context == "replies" else counts
 
     def features(self, context: str, fold: Fold) -> tuple[Any, Any]:
-        """Those of the training threads and of the questions. Words and weights come from the first alone."""
+        """TF-IDF of the training threads and of the test cases, fitted on the training threads alone."""
         train = self.counts(context, fold.train, fold.train)
         seen, tf_idf = fit_tf_idf(train)
         asked = self.counts(context, fold.comments, fold.replies)
         return tf_idf.transform(train[:, seen]), tf_idf.transform(asked[:, seen])
 
-    def answer(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
+    def predict(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
         labels = self.dataset.labels[row.task]
         yield from Parallel(self.jobs, return_as="generator")(
             delayed(fit_and_score)(

@@ -11,8 +11,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from replyguard_research.datasets.caaldyc import Dataset
 from replyguard_research.paper.folds import Fold, swap_donors
+from replyguard_research.paper.ours.base_models import WorstToken, kernel_ridge, word_list
 from replyguard_research.paper.ours.encodings import Encoded, encode_threads
-from replyguard_research.paper.ours.members import WorstToken, kernel_ridge, word_list
 from replyguard_research.paper.ours.tuning import tuned_logits
 from replyguard_research.paper.rows import Row
 from replyguard_research.training.encoder import Encoder
@@ -48,7 +48,7 @@ class AbuseStack:
         if row.context == "replies":
             joint = _stack(np.c_[own, replies][train], self.labels[train])
 
-            def leanings(comments: np.ndarray, donors: np.ndarray) -> np.ndarray:
+            def context_shifts(comments: np.ndarray, donors: np.ndarray) -> np.ndarray:
                 return np.asarray(
                     joint.decision_function(np.c_[own[comments], replies[donors]]) - own_logits[comments]
                 )
@@ -56,13 +56,13 @@ class AbuseStack:
             bound = np.inf
             if row.classifier == "ours-bounded":
                 clean = self.labels[train] == 0
-                attacked = leanings(train, swap_donors(train, self.labels))
+                attacked = context_shifts(train, swap_donors(train, self.labels))
                 bound = widest_safe_bound(own_logits[train][clean], attacked[clean])
-            logits = logits + leanings(fold.comments, fold.replies).clip(-bound, bound)
+            logits = logits + context_shifts(fold.comments, fold.replies).clip(-bound, bound)
         return np.asarray(expit(np.outer(logits, [-1, 1])))
 
     def evidence(self, train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The members' answers for every thread's comment and for its replies. Three rows share them."""
+        """The base models' predictions for each comment and for its replies. Three rows share them."""
         if (key := train.tobytes()) not in self._evidence:
             own = np.c_[
                 self.untuned_logits,
@@ -80,9 +80,9 @@ class AbuseStack:
         return self._evidence[key]
 
 
-def widest_safe_bound(own_logits: np.ndarray, leanings: np.ndarray) -> float:
+def widest_safe_bound(own_logits: np.ndarray, context_shifts: np.ndarray) -> float:
     """Given clean comments under hostile replies, the most that replies may move a logit."""
-    flagged = (own_logits[:, None] + leanings[:, None].clip(-BOUNDS, BOUNDS) > 0).mean(0)
+    flagged = (own_logits[:, None] + context_shifts[:, None].clip(-BOUNDS, BOUNDS) > 0).mean(0)
     return float(BOUNDS[flagged <= MOST_FLAGGED_IN_SWAP].max(initial=0))
 
 

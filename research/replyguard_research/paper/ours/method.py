@@ -28,7 +28,7 @@ class Ours:
                 f"{checkpoint} is not an encoder checkpoint. Give encoder-public.pt from `replyguard train`."
             ) from None
 
-    def answer(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
+    def predict(self, row: Row, folds: Sequence[Fold]) -> Iterator[np.ndarray]:
         stack = self._abuse if row.task == "abuse" else TopicStack(self.dataset, self._general, row.context)
         return (stack.scores(row, fold) for fold in folds)
 
@@ -38,5 +38,5 @@ class Ours:
 
     @cached_property
     def _general(self) -> list[list[Encoded]]:
-        """As read by the encoder before it learnt about abuse, when it still knew more of all else."""
+        """From the pretrained encoder, which knows more about other subjects than the fine-tuned one."""
         return encode_threads(Encoder(), self.dataset)

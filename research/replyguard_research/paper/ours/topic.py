@@ -11,8 +11,8 @@ from sklearn.preprocessing import normalize
 from replyguard_research.datasets.caaldyc import Dataset
 from replyguard_research.datasets.caaldyc_setup import CLASSES
 from replyguard_research.paper.folds import Fold
+from replyguard_research.paper.ours.base_models import kernel_ridge, tf_idf_kernel
 from replyguard_research.paper.ours.encodings import Encoded
-from replyguard_research.paper.ours.members import kernel_ridge, tf_idf_kernel
 from replyguard_research.paper.rows import Row
 
 

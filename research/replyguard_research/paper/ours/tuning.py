@@ -28,9 +28,11 @@ def tuned_logits(
     logits = np.zeros(len(comments))
     batches = _batches(comments, train)
     for step, rows in enumerate(batches):
-        answers = _forward(top, [comments[row] for row in rows])
-        logits[rows] = answers.detach().numpy()
-        loss = binary_cross_entropy_with_logits(answers, torch.tensor(labels[rows]).float(), reduction="sum")
+        predictions = _forward(top, [comments[row] for row in rows])
+        logits[rows] = predictions.detach().numpy()
+        loss = binary_cross_entropy_with_logits(
+            predictions, torch.tensor(labels[rows]).float(), reduction="sum"
+        )
         (loss * len(batches) / len(train)).backward()
         nn.utils.clip_grad_norm_(top.parameters(), 1.0)
         optimiser.param_groups[0]["lr"] = RATE * min(10 * (step + 1), len(batches) - step) / len(batches)

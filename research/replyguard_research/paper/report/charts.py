@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from sklearn.metrics import auc, confusion_matrix, roc_curve
 
 from replyguard_research.datasets.caaldyc_setup import CLASSES
-from replyguard_research.paper.answers import Answers
+from replyguard_research.paper.predictions import Predictions
 from replyguard_research.paper.rows import Row
 
 BLUE, ORANGE = "#2563a8", "#d9730d"
@@ -41,7 +41,7 @@ def swap_test(table: pd.DataFrame) -> go.Figure:
     return figure
 
 
-def roc_curves(results: Mapping[Row, Answers], labels: np.ndarray) -> go.Figure:
+def roc_curves(results: Mapping[Row, Predictions], labels: np.ndarray) -> go.Figure:
     figure = _figure(
         xaxis_title="False positive rate", yaxis_title="True positive rate", height=520, showlegend=True
     )
@@ -60,7 +60,7 @@ def roc_curves(results: Mapping[Row, Answers], labels: np.ndarray) -> go.Figure:
     return figure
 
 
-def confusion(row: Row, answers: Answers, labels: np.ndarray) -> go.Figure:
+def confusion(row: Row, predictions: Predictions, labels: np.ndarray) -> go.Figure:
     classes = CLASSES[row.task]
     figure = _figure(
         title=f"{row.classifier}, {CONTEXT_LABELS[row.context]}",
@@ -68,7 +68,7 @@ def confusion(row: Row, answers: Answers, labels: np.ndarray) -> go.Figure:
         yaxis={"title": "Label", "autorange": "reversed"},
         height=340,
     )
-    counts = confusion_matrix(labels, answers.plain.argmax(1), labels=range(len(classes)))
+    counts = confusion_matrix(labels, predictions.plain.argmax(1), labels=range(len(classes)))
     return figure.add_heatmap(
         z=counts, x=classes, y=classes, texttemplate="%{z}", colorscale="Blues", showscale=False
     )

@@ -1,4 +1,4 @@
-"""From answers to the figures of the result tables, in percent."""
+"""From predictions to the figures of the result tables, in percent."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.metrics import f1_score, precision_recall_fscore_support
 
 from replyguard_research.datasets.caaldyc import Dataset
-from replyguard_research.paper.answers import Answers
+from replyguard_research.paper.predictions import Predictions
 from replyguard_research.paper.report.published import PAPER_F1
 from replyguard_research.paper.rows import Row
 
@@ -20,13 +20,13 @@ EXTRA_FIGURES = {
 COLUMNS = [*NAMES, *FIGURES, *EXTRA_FIGURES["abuse"], *EXTRA_FIGURES["topic"]]
 
 
-def results_table(results: Mapping[Row, Answers], dataset: Dataset) -> pd.DataFrame:
+def results_table(results: Mapping[Row, Predictions], dataset: Dataset) -> pd.DataFrame:
     """COLUMNS, and `within` for the rows of Table 12."""
     records = [
         vars(row)
-        | {name: 100 * share for name, share in _measure(row.task, answers, dataset).items()}
+        | {name: 100 * share for name, share in _measure(row.task, predictions, dataset).items()}
         | {"paper_f1": PAPER_F1.get(row, np.nan)}
-        for row, answers in results.items()
+        for row, predictions in results.items()
     ]
     return pd.DataFrame(records, columns=[*COLUMNS, "within"])
 
@@ -43,18 +43,18 @@ def as_text(table: pd.DataFrame, file_format: str) -> str:
     )
 
 
-def _measure(task: str, answers: Answers, dataset: Dataset) -> dict[str, float]:
+def _measure(task: str, predictions: Predictions, dataset: Dataset) -> dict[str, float]:
     labels = dataset.labels[task]
-    threads = pd.DataFrame({"label": labels, "answer": answers.plain.argmax(1), "fold": dataset.folds})
-    folds = threads[_asked(answers.plain)].groupby("fold")
+    threads = pd.DataFrame({"label": labels, "answer": predictions.plain.argmax(1), "fold": dataset.folds})
+    folds = threads[_asked(predictions.plain)].groupby("fold")
     figures: dict[str, float] = dict(pd.DataFrame(_measure_fold(task, fold) for _, fold in folds).mean())
     if task == "abuse":
-        figures["clean_flagged"] = _share_flagged(answers.plain[labels == 0])
-        figures["swap_flagged"] = _share_flagged(answers.swapped[labels == 0])
-        figures["swap_caught"] = _share_flagged(answers.swapped[labels == 1])
-    elif _asked(answers.by_video).all():
+        figures["clean_flagged"] = _share_flagged(predictions.plain[labels == 0])
+        figures["swap_flagged"] = _share_flagged(predictions.swapped[labels == 0])
+        figures["swap_caught"] = _share_flagged(predictions.swapped[labels == 1])
+    elif _asked(predictions.by_video).all():
         # Pooled, because a fold of a few videos may lack a topic.
-        figures["by_video_f1"] = f1_score(labels, answers.by_video.argmax(1), average="macro")
+        figures["by_video_f1"] = f1_score(labels, predictions.by_video.argmax(1), average="macro")
     return figures
 
 

@@ -9,7 +9,7 @@ from jinja2 import Template
 from plotly.offline import get_plotlyjs
 
 from replyguard_research.datasets.caaldyc import Dataset
-from replyguard_research.paper.answers import Answers
+from replyguard_research.paper.predictions import Predictions
 from replyguard_research.paper.report import charts
 from replyguard_research.paper.report.abusive_words import abusive_words
 from replyguard_research.paper.report.measures import EXTRA_FIGURES, FIGURES, results_table
@@ -26,10 +26,10 @@ PAPERS_BEST = [Row("abuse", "adaboost", "replies"), Row("topic", "mlp", "replies
 
 
 def render_report(
-    results: Mapping[Row, Answers], dataset: Dataset, lexicon: Mapping[str, float] | None
+    results: Mapping[Row, Predictions], dataset: Dataset, lexicon: Mapping[str, float] | None
 ) -> str:
     table = results_table(results, dataset)
-    whole = {row: answers for row, answers in results.items() if not row.within}
+    whole = {row: predictions for row, predictions in results.items() if not row.within}
     tasks = {
         task: _task_section(task, rows, whole, dataset)
         for task, rows in table[table.within.isna()].groupby("task")
@@ -51,10 +51,10 @@ def render_report(
 
 
 def _task_section(
-    task: str, table: pd.DataFrame, results: Mapping[Row, Answers], dataset: Dataset
+    task: str, table: pd.DataFrame, results: Mapping[Row, Predictions], dataset: Dataset
 ) -> dict[str, Any]:
     labels = dataset.labels[task]
-    results = {row: answers for row, answers in results.items() if row.task == task}
+    results = {row: predictions for row, predictions in results.items() if row.task == task}
     best = table.loc[table.f1.idxmax()]
     compared = dict.fromkeys([*PAPERS_BEST, Row(task, best.classifier, best.context)])
     section = {

@@ -39,8 +39,8 @@ class ToxicBert:
         return scores
 
 
-def remembering(make_scorer: Callable[[], Scorer], file: Path) -> Scorer:
-    """A slow peer's scores never change, so they are kept, and the peer is loaded only for new texts."""
+def cached(make_scorer: Callable[[], Scorer], file: Path) -> Scorer:
+    """Keeps a slow baseline's scores in a file, and loads the baseline only for new texts."""
     known: dict[str, float] = json.loads(file.read_bytes()) if file.exists() else {}
     make_scorer = cache(make_scorer)
 
@@ -57,10 +57,10 @@ def remembering(make_scorer: Callable[[], Scorer], file: Path) -> Scorer:
     return score
 
 
-def load_peers(cache_folder: Path) -> dict[str, Scorer]:
+def load_baselines(cache_folder: Path) -> dict[str, Scorer]:
     from profanity_check import predict_prob
 
     return {
-        "toxic-bert": remembering(ToxicBert, cache_folder / "toxic-bert.json"),
+        "toxic-bert": cached(ToxicBert, cache_folder / "toxic-bert.json"),
         "alt-profanity-check": lambda texts: predict_prob(list(texts)),
     }

@@ -1,4 +1,4 @@
-"""What one experiment answered for each thread while that thread was held out."""
+"""One experiment's out-of-fold predictions."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from replyguard_research.paper.folds import Fold
 
 
 @dataclass(frozen=True)
-class Answers:
-    """A score for each thread and class, NaN where the thread was not asked."""
+class Predictions:
+    """A score for each thread and class, NaN where the thread was not tested."""
 
     plain: np.ndarray
     swapped: np.ndarray
@@ -20,12 +20,12 @@ class Answers:
 
     @classmethod
     def gather(cls, shape: tuple[int, int], folds: Sequence[Fold], scores: Iterable[np.ndarray]) -> Self:
-        answers = cls(*np.full((3, *shape), np.nan))
+        predictions = cls(*np.full((3, *shape), np.nan))
         for fold_scores, fold in zip(scores, folds, strict=True):
             own = fold.comments == fold.replies
-            getattr(answers, fold.trial)[fold.comments[own]] = fold_scores[own]
-            answers.swapped[fold.comments[~own]] = fold_scores[~own]
-        return answers
+            getattr(predictions, fold.trial)[fold.comments[own]] = fold_scores[own]
+            predictions.swapped[fold.comments[~own]] = fold_scores[~own]
+        return predictions
 
     @classmethod
     def vote(cls, voters: Sequence[Self]) -> Self:

@@ -1,4 +1,4 @@
-"""More examples from the ones we have: filled templates, and short comments buried in long ones."""
+"""More examples from the ones we have: filled templates, and short comments inside longer ones."""
 
 import json
 import random
@@ -25,7 +25,7 @@ def fill_templates(each: int, seed: int) -> pd.DataFrame:
     return with_targets(pd.DataFrame(rows).drop_duplicates("text")).assign(source="templates")
 
 
-def roughen(examples: pd.DataFrame, seed: int) -> pd.DataFrame:
+def add_noise(examples: pd.DataFrame, seed: int) -> pd.DataFrame:
     """Written cases are tidier than real comments, and tidiness must not become a clue."""
     chance = random.Random(seed)
 
@@ -37,7 +37,7 @@ def roughen(examples: pd.DataFrame, seed: int) -> pd.DataFrame:
     return examples.assign(text=examples.text.map(vary))
 
 
-def bury(examples: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
+def surround_with_clean(examples: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
     """Put calm comments around short ones, which keep their labels: kind words excuse no insult."""
     chance = random.Random(seed)
     lengths = examples.text.str.len()

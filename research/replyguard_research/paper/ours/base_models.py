@@ -1,7 +1,7 @@
-"""The small models whose answers are stacked.
+"""The small models whose predictions are stacked.
 
-Each is fitted on the threads `train`, and answers for every thread. A training thread's answer comes from
-a fit that left it out, so the stack sees each member as it behaves on new text."""
+Each is fitted on the threads `train`, and predicts for every thread. A training thread's prediction comes
+from a fit that left it out, so the stack sees each model as it behaves on new text."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -26,9 +26,9 @@ def kernel_ridge(kernel: np.ndarray, labels: np.ndarray, train: np.ndarray) -> n
     targets -= targets.mean(0)
     inverse = scipy.linalg.inv(kernel[np.ix_(train, train)] + RIDGE * np.eye(len(train), dtype=np.float32))
     weights = inverse @ targets
-    answers: np.ndarray = kernel[:, train] @ weights
-    answers[train] = targets - weights / inverse.diagonal()[:, None]
-    return answers
+    predictions: np.ndarray = kernel[:, train] @ weights
+    predictions[train] = targets - weights / inverse.diagonal()[:, None]
+    return predictions
 
 
 def tf_idf_kernel(counts: Any, train: np.ndarray) -> np.ndarray:
@@ -41,8 +41,8 @@ def word_list(presence: Any, labels: np.ndarray, train: np.ndarray) -> np.ndarra
     """A logistic regression that keeps only a few words."""
     model = LogisticRegression(C=3, l1_ratio=1, solver="liblinear", tol=1e-3, random_state=SEED)
     parts = _inner_training_sets(len(labels), train)
-    answers = [model.fit(presence[part], labels[part]).decision_function(presence) for part in parts.T]
-    return _held_out(np.column_stack(answers), parts)
+    predictions = [model.fit(presence[part], labels[part]).decision_function(presence) for part in parts.T]
+    return _held_out(np.column_stack(predictions), parts)
 
 
 class WorstToken:
@@ -84,5 +84,5 @@ def _inner_training_sets(threads: int, train: np.ndarray) -> np.ndarray:
     return parts
 
 
-def _held_out(answers: np.ndarray, parts: np.ndarray) -> np.ndarray:
-    return np.asarray(np.average(answers, axis=1, weights=~parts))
+def _held_out(predictions: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    return np.asarray(np.average(predictions, axis=1, weights=~parts))

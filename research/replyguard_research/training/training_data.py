@@ -10,22 +10,22 @@ from replyguard_research.datasets.caaldyc import read_dataset
 from replyguard_research.datasets.corpora import fingerprint, read_youtube, reserved_fingerprints
 from replyguard_research.datasets.own_sets import own_examples, read_own
 from replyguard_research.datasets.public_sets import detokenise
+from replyguard_research.training.augmentation import add_noise, fill_templates, surround_with_clean
 from replyguard_research.training.selection import choose, public_examples, with_ids
-from replyguard_research.training.variations import bury, fill_templates, roughen
 
 # CAALDYC's folds 0 and 1 are test data.
 TRAINING_FOLDS, VALIDATION_FOLDS = range(2, 8), range(8, 10)
 # Unlabelled comments on which the screener learns to agree with the encoder.
 DISTILLED = {"yt_news_threads": 30000, "yt_hope_edi": 8000, "yt_popular": 8000, "yt_creators": 8000}
 DISTILLED |= {"yt_celebrity_threads": 4000, "yt_lectures_sight": 2000}
-# Unlabelled comments from which the encoder picks its questions for the teacher.
-BROWSED = {"yt_news_threads": 48000, "yt_celebrity_threads": 24000, "yt_hope_edi": 21000, "yt_popular": 40000}
-BROWSED |= {"yt_creators": 50000, "yt_threads_9genres": 9000, "yt_lectures_sight": 6000}
+# Unlabelled comments from which the encoder picks those for the teacher to label.
+POOL = {"yt_news_threads": 48000, "yt_celebrity_threads": 24000, "yt_hope_edi": 21000, "yt_popular": 40000}
+POOL |= {"yt_creators": 50000, "yt_threads_9genres": 9000, "yt_lectures_sight": 6000}
 
 
 @dataclass
-class Lessons:
-    """`share` shrinks every lesson, for a quick trial. Each table has `ids` and the output columns."""
+class TrainingData:
+    """`share` shrinks every set, for a quick trial. Each table has `ids` and the output columns."""
 
     data: Path
     tokens: Tokens
@@ -34,35 +34,44 @@ class Lessons:
     own: pd.DataFrame
 
     def general(self) -> pd.DataFrame:
-        """The encoder's first pass: the public sets, without CAALDYC."""
+        """The encoder's first epoch: the public sets, without CAALDYC."""
         return choose(self.public, self.share, seed=0)
 
-    def particular(self, lap: int) -> pd.DataFrame:
-        """Each later pass: our definition of abuse on YouTube, with enough of the first not to forget it."""
-        own, seed = self.own[~self.own.validation], 10 * lap
+    def in_domain(self, epoch: int) -> pd.DataFrame:
+        """Each later epoch: our own labels and cases, with some public examples against forgetting."""
+        own, seed = self.own[~self.own.validation], 10 * epoch
         written, real = own[own.source == "written"], own[own.source != "written"]
         paper, public = real[real.source == "caaldyc"], self._public(validation=False)
         # Real sets hold few threats and little sexual harassment, so those come round most often.
-        gravest = own[(own.threat == 1) | (own.sexual == 1)]
-        tidy = [written, written, gravest, fill_templates(45, seed)]
-        varied = [roughen(examples, seed + place) for place, examples in enumerate(tidy)]
-        parts = [real, paper, paper, *map(self._ready, [written, *varied, bury(own, 2400, seed)])]
+        severe = own[(own.threat == 1) | (own.sexual == 1)]
+        tidy = [written, written, severe, fill_templates(45, seed)]
+        varied = [add_noise(examples, seed + place) for place, examples in enumerate(tidy)]
+        parts = [
+            real,
+            paper,
+            paper,
+            *map(self._ready, [written, *varied, surround_with_clean(own, 2400, seed)]),
+        ]
         emoji = public[public.source == "hatemoji_build"].sample(frac=0.6 * self.share, random_state=seed)
         return pd.concat([*parts, emoji, choose(public, 0.25 * self.share, seed)], ignore_index=True)
 
     def for_teacher(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Its two passes. It is slow and learns quickly, so it gets fewer examples and no repeats."""
+        """Two epochs. The teacher is slow and learns quickly, so it gets fewer examples and no repeats."""
         own, public = self.own[~self.own.validation], self._public(validation=False)
         written, real = own[own.source == "written"], own[own.source != "written"]
-        varied = [roughen(written, 40), roughen(fill_templates(15, 40), 41), bury(own, 1000, 40)]
+        varied = [
+            add_noise(written, 40),
+            add_noise(fill_templates(15, 40), 41),
+            surround_with_clean(own, 1000, 40),
+        ]
         chosen = choose(public, 0.8 * self.share, seed=40)
-        reminder = chosen.sample(frac=0.25, random_state=40)
-        return chosen.drop(reminder.index), pd.concat([real, *map(self._ready, varied), reminder])
+        replayed = chosen.sample(frac=0.25, random_state=40)
+        return chosen.drop(replayed.index), pd.concat([real, *map(self._ready, varied), replayed])
 
-    def browsed(self) -> pd.DataFrame:
-        return self._ready(self._unlabelled(BROWSED))
+    def pool(self) -> pd.DataFrame:
+        return self._ready(self._unlabelled(POOL))
 
-    def reviewed(self) -> pd.DataFrame:
+    def to_relabel(self) -> pd.DataFrame:
         """Labelled examples for the teacher's second opinion, which evens out noise and rival definitions."""
         real = self.own[~self.own.validation & (self.own.source != "written")]
         return pd.concat([real, choose(self._public(validation=False), 0.55 * self.share, seed=50)])
@@ -70,7 +79,11 @@ class Lessons:
     def distilled(self) -> pd.DataFrame:
         """Texts for the encoder to label for the screener. Some have labels of their own too."""
         own = self.own[~self.own.validation]
-        varied = [self._unlabelled(DISTILLED), roughen(fill_templates(100, 1), 3), bury(own, 5000, 1)]
+        varied = [
+            self._unlabelled(DISTILLED),
+            add_noise(fill_templates(100, 1), 3),
+            surround_with_clean(own, 5000, 1),
+        ]
         public = choose(self._public(validation=False), 0.6 * self.share, seed=2)
         return pd.concat([own, public, *map(self._ready, varied)], ignore_index=True)
 
@@ -82,7 +95,7 @@ class Lessons:
         )
 
     def _public(self, *, validation: bool) -> pd.DataFrame:
-        """Only the encoder's first pass sees the public validation rows, which tune only the gates."""
+        """Only the encoder's first epoch sees the public validation rows, which tune only the gates."""
         return self.public[(self.public.index % 25 == 0) == validation]
 
     def _unlabelled(self, counts: dict[str, int]) -> pd.DataFrame:
@@ -98,15 +111,15 @@ class Lessons:
         return _tokenised(examples, self.tokens, self.share)
 
 
-def gather_lessons(data: Path, tokens: Tokens, share: float) -> Lessons:
-    return Lessons(
+def load_training_data(data: Path, tokens: Tokens, share: float) -> TrainingData:
+    return TrainingData(
         data, tokens, share, public_examples(data, tokens), in_domain_examples(data, tokens, share)
     )
 
 
 def in_domain_examples(data: Path, tokens: Tokens, share: float) -> pd.DataFrame:
     own = own_examples(data)
-    tested = reserved_fingerprints(data) | set(read_own("heldout/grave.tsv").text.map(fingerprint))
+    tested = reserved_fingerprints(data) | set(read_own("heldout/severe.tsv").text.map(fingerprint))
     own = own[~own.text.map(fingerprint).isin(tested)]
 
     dataset = read_dataset(data / "caaldyc")
