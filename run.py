@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Sets up what is missing, then runs Replyguard or its checks. Needs only Python and pip.
 
-python3 run.py demo          or any other replyguard command
-python3 run.py test          linters, type checks and all tests
-python3 run.py test ARGS     only pytest, with these arguments
+python3 run.py demo            or any other replyguard command
+python3 run.py test            linters, type checks and all tests that need no PyTorch
+python3 run.py test ARGS       only pytest, with these arguments
+python3 run.py test-training   the tests of research/, with PyTorch (a 3 GB install)
 """
 
 import os
@@ -76,6 +77,11 @@ def test(arguments):
     call(SCRIPTS / "pytest", *(arguments or ["--numprocesses=2", "--dist=loadfile"]), stdout=None)
 
 
+def test_training(arguments):
+    install_python_packages("--group", "test", "--extra", "paper", "--extra", "train")
+    call(SCRIPTS / "pytest", "tests/research", *arguments, stdout=None)
+
+
 def replyguard(arguments):
     extra = EXTRA_FOR_COMMAND.get(arguments[0])
     install_python_packages(*(["--extra", extra] if extra else []))
@@ -88,5 +94,7 @@ def replyguard(arguments):
 if __name__ == "__main__":
     if sys.argv[1:2] == ["test"]:
         test(sys.argv[2:])
+    elif sys.argv[1:2] == ["test-training"]:
+        test_training(sys.argv[2:])
     else:
         replyguard(sys.argv[1:] or ["--help"])

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from replyguard_detector import Comment, Detector
+from replyguard_detector import Comment, Detector, verdict
 from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.model import MANIFEST, PACKAGED, find_folder
 
@@ -48,3 +48,28 @@ Detector().score([Comment("you idiot")])
 assert not {"pandas", "sklearn", "tensorflow", "torch"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_no_verdict_depends_on_the_order_or_number_of_kinds_and_topics():
+    script = """
+import enum, importlib.util, sys
+
+# The enums are replaced before any other module of the package can import them.
+spec = importlib.util.spec_from_file_location("replyguard_detector.verdict", sys.argv[1])
+verdict = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(verdict)
+for name in sys.argv[2:]:
+    setattr(verdict, name, enum.StrEnum(name, ["NEW", *reversed(getattr(verdict, name).__members__)]))
+
+from replyguard_detector import Comment, Detector
+
+texts = ["", "I will kill you, you idiot", "Trump won the debate", "The Bible speaks of God", "so wrong"]
+for model in (None, "paper"):
+    print(Detector(model).score([Comment(text, video_title="The senate election") for text in texts]))
+"""
+    usual, shuffled = (
+        subprocess.check_output([sys.executable, "-c", script, verdict.__file__, *enums], text=True)
+        for enums in ([], ["Kind", "Topic"])
+    )
+    assert "threat" in usual
+    assert shuffled == usual

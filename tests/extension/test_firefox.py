@@ -10,12 +10,15 @@ from selenium.webdriver.common.by import By
 from werkzeug import Response
 from werkzeug.serving import make_server
 
+import run
 from replyguard_extension.bundles import Browser, store_zip
 from tests.extension import markup
 from tests.extension.markup import Post
 from tests.extension.samples import INSULT, KIND
 from tests.support.processes import wait_for
 from tests.support.services import find_program
+
+pytestmark = pytest.mark.skipif(not run.find_program("geckodriver"), reason="needs geckodriver on PATH")
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """The real recipe, on a tiny encoder and a made-up data folder."""
 
-import random
 from importlib.util import find_spec
 
 import pytest
@@ -9,41 +8,16 @@ from click.testing import CliRunner
 from replyguard.main import main
 from replyguard_detector import Comment, Detector
 from replyguard_detector.model import find_folder
+from tests.research.made_up_data import write_data_folder
 
-pytestmark = pytest.mark.skipif(not find_spec("torch"), reason="needs the train extra, which brings PyTorch")
-
-NOUNS = "river lamp garden engine pencil window bridge kettle forest ladder carpet button meadow tunnel"
-YOUTUBE = "celebrity_threads creators hope_edi lectures_sight news_threads popular threads_9genres"
-EVAL = ["counter_context", "hatemoji_check", "surge_toxicity", "trac2_en"]
-
-
-def made_up(name, count=60):
-    import pandas as pd
-
-    chance = random.Random(name)
-    labels = [number % 2 for number in range(count)]
-    texts = [" ".join([["lovely", "you idiot"][label], *chance.sample(NOUNS.split(), 5)]) for label in labels]
-    same = {"kind": "Hope_speech", "split": "test", "target": "women", "parent_text": "hello"}
-    return pd.DataFrame({"text": texts, "label": labels, "score": labels, "only_positive_emotion": 0, **same})
+pytestmark = pytest.mark.skipif(
+    not find_spec("torch"), reason="needs PyTorch: run `python3 run.py test-training`"
+)
 
 
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
-    from replyguard_research.datasets.public_sets import QUOTAS
-
-    folder = tmp_path_factory.mktemp("data")
-    parts = {"train": QUOTAS, "eval": EVAL, "youtube": [f"yt_{name}" for name in YOUTUBE.split()]}
-    for part, names in parts.items():
-        (folder / part).mkdir()
-        for name in names:
-            made_up(name).to_csv(folder / part / f"{name}.csv.gz", index=False)
-    (folder / "caaldyc").mkdir()
-    (folder / "caaldyc/nltk-stopwords-english.txt").write_text("the")
-    threads = made_up("caaldyc").rename(columns={"text": "comment", "label": "find_abusive"})
-    threads = threads.assign(id=threads.index, replies="['so true']", topic="religion", title="A video")
-    for label, name in enumerate(["set1_nonabusive.csv", "set1_abusive.csv"]):
-        threads[threads.find_abusive == label].to_csv(folder / "caaldyc" / name)
-    return folder
+    return write_data_folder(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture(scope="module")
@@ -124,11 +98,3 @@ def test_the_exported_encoder_answers_as_the_trained_one(base, tmp_path):
     assert run_encoder(tmp_path, ids, tokens)[:, :-1] == pytest.approx(
         predict(encoder, ids, tokens), abs=0.05
     )
-
-
-def test_evaluate_prints_the_quality_table(data):
-    result = run("evaluate", "--data", data, "--no-peers", "--limit", 40)
-    assert result.exit_code == 0, result.exception
-    figures = dict(line.strip("| ").partition(" | ")[::2] for line in result.stdout.splitlines())
-    assert float(figures["AUC, surge_toxicity"]) > 90
-    assert figures["Swap test, change in clean comments called abusive"] == "0.0"

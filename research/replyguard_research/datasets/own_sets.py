@@ -34,12 +34,17 @@ def with_targets(examples: pd.DataFrame) -> pd.DataFrame:
     return examples.assign(abusive=examples.abusive.astype(float), **kinds, **topics)
 
 
-def own_examples(data: Path) -> pd.DataFrame:
-    """Both sorts, with `validation` true for those kept back to tune on."""
+def written_cases() -> pd.DataFrame:
+    """The model-written cases, with `validation` true for those kept back to tune on."""
     written = read_own("written/*.tsv")
     # Neighbouring rows often differ by one word, so they are kept back in blocks.
     written = written.assign(source="written", validation=written.index // 10 % 12 == 0)
+    return written.drop_duplicates("text")
+
+
+def own_examples(data: Path) -> pd.DataFrame:
+    """Written and labelled examples, with `validation` true for those kept back to tune on."""
     labelled = with_texts(read_own("labels/*.tsv").drop_duplicates("key", keep="last"), data)
     labelled["validation"] = [int(key, 16) % 16 in (1, 2) for key in labelled.key]
-    examples = pd.concat([written, labelled]).drop_duplicates("text").reset_index(drop=True)
+    examples = pd.concat([written_cases(), labelled]).drop_duplicates("text").reset_index(drop=True)
     return with_targets(examples.astype({"validation": bool}))

@@ -7,7 +7,7 @@ import pytest
 from replyguard_research.paper.folds import folds_for
 from replyguard_research.paper.rows import Row
 
-torch = pytest.importorskip("torch", reason="our own rows need the train extra")
+torch = pytest.importorskip("torch", reason="needs PyTorch: run `python3 run.py test-training`")
 
 
 @pytest.fixture(scope="module")
