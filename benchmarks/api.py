@@ -11,7 +11,7 @@ from benchmarks.setups import HANDLE, argument_parser, endless_threads, fill_cha
 from replyguard.standin import StandIn
 from replyguard_detector import Comment, Detector
 from replyguard_research.datasets.corpora import read_set
-from replyguard_server.scanning.channels import watch
+from replyguard_server.scanning.watching import watch
 from tests.support.apps import open_app
 from tests.support.processes import Server, wait_for
 

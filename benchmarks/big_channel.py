@@ -9,13 +9,20 @@ from typing import Any
 from sqlalchemy import insert, literal, select, text
 
 from replyguard_detector.verdict import Topic
+from replyguard_server import audit
 from replyguard_server.clock import now
-from replyguard_server.database import UtcDateTime, db, is_sqlite, storable
-from replyguard_server.moderation import audit
-from replyguard_server.moderation.rules import THREAT_PRIORITY
-from replyguard_server.tables.channels import Channel, Video
-from replyguard_server.tables.comments import Action, Flag, StoredComment, Visibility, hash_text
-from replyguard_server.tables.moderation import Connection, Decision, Delivery
+from replyguard_server.database import db, is_sqlite, storable
+from replyguard_server.tables.base import UtcDateTime
+from replyguard_server.tables.channels import Channel, Connection, Video
+from replyguard_server.tables.comments import (
+    THREAT_PRIORITY,
+    Action,
+    Flag,
+    StoredComment,
+    Visibility,
+    hash_text,
+)
+from replyguard_server.tables.decisions import Decision, Delivery
 
 YOUTUBE_ID = "UC" + "b" * 22
 VIDEOS = 500
@@ -82,7 +89,7 @@ def _comments(channel_id: int, texts: Sequence[str], size: int, flagged: float) 
             "text_hash": hash_text(words if is_spam else f"{words} {number}"),
             "published_at": f"{moment - HISTORY * (1 - progress):%Y-%m-%d %H:%M:%S.%f}",
             "refreshed_at": f"{moment:%Y-%m-%d %H:%M:%S.%f}",
-            "news": False,
+            "live": False,
             "model_version": "made up",
         } | _verdict(chance, flagged, is_spam, is_old=progress < 0.97)
 

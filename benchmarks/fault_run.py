@@ -23,14 +23,14 @@ from benchmarks.setups import (
 )
 from replyguard.standin import StandIn
 from replyguard.standin.oauth import connect_channel
+from replyguard_server.audit import Actor
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.moderation.audit import Actor
-from replyguard_server.moderation.decisions import decide
-from replyguard_server.scanning.channels import watch
+from replyguard_server.decisions.actions import decide
+from replyguard_server.scanning.watching import watch
 from replyguard_server.tables.comments import Action, StoredComment
-from replyguard_server.tables.leases import LeaseRow
-from replyguard_server.tables.moderation import Decision, Delivery
+from replyguard_server.tables.decisions import Decision, Delivery
+from replyguard_server.tables.installation import LeaseRow
 from replyguard_server.youtube import quota
 from tests.support.apps import open_app
 from tests.support.processes import Process, free_port, wait_for

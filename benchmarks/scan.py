@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.setups import HANDLE, argument_parser, endless_threads, fill_channel, installation
 from replyguard.standin import StandIn
 from replyguard_detector import Comment, Detector
-from replyguard_server.scanning.scoring import BATCH
+from replyguard_server.scoring.scorer import BATCH
 from tests.support.processes import Process
 
 BASELINE_COMMENTS = 20_000

@@ -18,17 +18,17 @@ from sqlalchemy import func, select, update
 from benchmarks.setups import HANDLE, argument_parser, installation
 from replyguard.standin import StandIn
 from replyguard.standin.oauth import connect_channel
+from replyguard_server.audit import Actor
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.decisions.actions import decide
+from replyguard_server.decisions.history import UNDO_TIME
 from replyguard_server.logs import configure_logs
-from replyguard_server.moderation.audit import Actor
-from replyguard_server.moderation.decisions import decide
-from replyguard_server.moderation.history import UNDO_TIME
-from replyguard_server.scanning.channels import watch
+from replyguard_server.scanning.watching import watch
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comments import Action, StoredComment
-from replyguard_server.tables.moderation import FINAL_ACTIONS
-from replyguard_server.tables.quota import QuotaDay
+from replyguard_server.tables.decisions import FINAL_ACTIONS
+from replyguard_server.tables.installation import QuotaDay
 from replyguard_server.youtube import quota
 from replyguard_worker.schedule import JOBS
 from tests.support.apps import open_app

@@ -12,10 +12,10 @@ from replyguard_detector.errors import ReplyguardError
 from replyguard_server.app import create_app
 from replyguard_server.database import db
 from replyguard_server.health import worker_state
-from replyguard_server.moderation.connection import check_token, connection_of
 from replyguard_server.settings import Settings
 from replyguard_server.tables.channels import Channel
 from replyguard_server.youtube.client import YouTube
+from replyguard_server.youtube.connection import check_token, connection_of
 
 # Whether all is well, the subject, and the finding.
 Finding = tuple[bool, str, str]

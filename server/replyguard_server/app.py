@@ -3,10 +3,9 @@
 from flask import Flask
 from sqlalchemy.exc import ArgumentError
 
-import replyguard_server.tables  # noqa: F401
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db
-from replyguard_server.migrations import migrate
+from replyguard_server.database.migrations import migrate
 from replyguard_server.settings import Settings
 
 

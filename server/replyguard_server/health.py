@@ -13,28 +13,30 @@ from sqlalchemy.exc import DatabaseError
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
 from replyguard_server.settings import current_settings
-from replyguard_server.tables.installation import Pulse
+from replyguard_server.tables.installation import Heartbeat
 
-PULSE_EVERY = timedelta(seconds=20)
+HEARTBEAT_EVERY = timedelta(seconds=20)
 STALLED_AFTER = timedelta(minutes=5)
 
 blueprint = Blueprint("health", __name__)
 log = structlog.get_logger()
 
 
-def record_pulse(job: str) -> None:
-    last = db.session.scalar(select(Pulse.finished_at).filter_by(job=job))
-    if last is None or abs(now() - last) > PULSE_EVERY:
+def record_heartbeat(job: str) -> None:
+    last = db.session.scalar(select(Heartbeat.finished_at).filter_by(job=job))
+    if last is None or abs(now() - last) > HEARTBEAT_EVERY:
         fresh = {"finished_at": now()}
         db.session.execute(
-            upsert(Pulse).values(job=job, **fresh).on_conflict_do_update(index_elements=["job"], set_=fresh)
+            upsert(Heartbeat)
+            .values(job=job, **fresh)
+            .on_conflict_do_update(index_elements=["job"], set_=fresh)
         )
     db.session.commit()
 
 
 def worker_state() -> Literal["working", "stalled", "not started"]:
     """One job that hangs or keeps failing is enough to count as stalled."""
-    oldest = db.session.scalar(select(func.min(Pulse.finished_at)))
+    oldest = db.session.scalar(select(func.min(Heartbeat.finished_at)))
     if oldest is None:
         return "not started"
     return "working" if now() - oldest < STALLED_AFTER else "stalled"

@@ -1,19 +1,18 @@
 import pytest
 
 from replyguard_detector.errors import ReplyguardError
-from replyguard_server import vault
-from replyguard_server.backup import restore_backup, write_backup
-from replyguard_server.database import db
+from replyguard_server.database import db, encryption
 from replyguard_server.settings import Settings
+from replyguard_server.transfer.backup import restore_backup, write_backup
 from tests.cli.outcomes import failure
 from tests.support.apps import open_app
 
 
 def test_a_backup_taken_during_a_write_restores_with_its_secrets(any_app, replyguard, request, tmp_path):
     with any_app.app_context():
-        vault.write_secret("committed", "a token")
+        encryption.write_secret("committed", "a token")
         db.session.commit()
-        vault.write_secret("under way", "not yet")
+        encryption.write_secret("under way", "not yet")
         db.session.flush()
         backup = tmp_path / replyguard("backup", tmp_path).stdout.strip()
     assert backup.stat().st_mode & 0o077 == 0
@@ -27,7 +26,7 @@ def test_a_backup_taken_during_a_write_restores_with_its_secrets(any_app, replyg
     )
     assert replyguard("restore", backup, **new, home=tmp_path / "new").returncode == 0
     with open_app(tmp_path / "new", **new) as restored, restored.app_context():
-        assert (vault.read_secret("committed"), vault.read_secret("under way")) == ("a token", None)
+        assert (encryption.read_secret("committed"), encryption.read_secret("under way")) == ("a token", None)
 
 
 def test_a_wrong_key_or_a_damaged_file_restores_nothing(app, tmp_path):

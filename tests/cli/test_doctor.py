@@ -1,5 +1,5 @@
 from replyguard.standin.oauth import connect_channel
-from replyguard_server.scanning.channels import watch
+from replyguard_server.scanning.watching import watch
 from tests.support.processes import free_port
 
 

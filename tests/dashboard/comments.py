@@ -7,10 +7,8 @@ from itertools import count
 from replyguard_detector.verdict import Kind, Topic
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.moderation.rules import THREAT_PRIORITY
-from replyguard_server.tables.channels import Channel, Video
-from replyguard_server.tables.comments import Flag, StoredComment, bits_of, hash_text
-from replyguard_server.tables.moderation import Connection
+from replyguard_server.tables.channels import Channel, Connection, Video
+from replyguard_server.tables.comments import THREAT_PRIORITY, Flag, StoredComment, bits_of, hash_text
 
 _numbers = count(1)
 

@@ -4,7 +4,7 @@ from tests.dashboard.browsing import served, signed_in_page
 from tests.dashboard.comments import add_channel
 from tests.dashboard.people import add_account, client_of
 from tests.server.alerts.inbox import inbox  # noqa: F401
-from tests.server.moderation.scene import Scene
+from tests.server.scene import Scene
 
 
 @pytest.fixture

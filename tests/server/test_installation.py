@@ -16,9 +16,10 @@ from sqlalchemy import text
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server import health
 from replyguard_server.clock import now
-from replyguard_server.database import Base, db
+from replyguard_server.database import db
 from replyguard_server.logs import configure_logs
 from replyguard_server.settings import load_settings
+from replyguard_server.tables.base import Base
 from tests.support.apps import SECRET_KEY
 from tests.support.processes import free_port
 
@@ -91,7 +92,7 @@ def test_health_and_the_heartbeat_tell_a_stalled_worker_from_a_quiet_one(make_ap
 
     def state_after(job):
         with app.app_context():
-            health.record_pulse(job)
+            health.record_heartbeat(job)
             health.send_heartbeat()
         client = app.test_client()
         return client.get("/healthz").json["worker"], client.get("/healthz/worker").status_code, len(beats)

@@ -8,10 +8,11 @@ from sqlalchemy import func, select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.scanning.expiry import expire_due
-from replyguard_server.scanning.jobs import scan_due, score_due
+from replyguard_server.retention.expiry import expire_due
+from replyguard_server.scanning.jobs import scan_due
+from replyguard_server.scoring.jobs import score_due
 from replyguard_server.tables.channels import Channel
-from replyguard_server.tables.errands import Errand
+from replyguard_server.tables.sync_tasks import SyncTask
 
 # When the quota resets: midnight, Pacific time.
 MIDNIGHT = datetime(2030, 1, 15, 8, tzinfo=UTC)
@@ -31,7 +32,7 @@ class Simulation:
         self._traveller.shift(timedelta(**duration))
 
     def next_due(self):
-        columns = (Errand.due_at, Channel.resting_until)
+        columns = (SyncTask.due_at, Channel.backoff_until)
         moments = [db.session.scalar(select(func.min(column)).where(column > now())) for column in columns]
         return min(filter(None, moments), default=now() + timedelta(days=1))
 

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from replyguard_server import health
-from replyguard_server.alerts import jobs as alerts
-from replyguard_server.moderation import jobs as moderation
-from replyguard_server.scanning import expiry
-from replyguard_server.scanning import jobs as scanning
+from replyguard_server.alerts.jobs import alert_due
+from replyguard_server.channels.monitoring import monitor_due
+from replyguard_server.health import send_heartbeat
+from replyguard_server.outbox.jobs import send_due
+from replyguard_server.retention.expiry import expire_due
+from replyguard_server.rules.jobs import reapply_rules_due
+from replyguard_server.scanning.jobs import scan_due
+from replyguard_server.scoring.jobs import score_due
 
 
 @dataclass(frozen=True)
@@ -22,11 +25,12 @@ class Job:
 
 
 JOBS = (
-    Job(scanning.scan_due, 1),
-    Job(scanning.score_due, 1),
-    Job(expiry.expire_due, 60),
-    Job(moderation.send_due, 2),
-    Job(moderation.reapply_rules_due, 2),
-    Job(alerts.alert_due, 5),
-    Job(health.send_heartbeat, 60),
+    Job(scan_due, 1),
+    Job(score_due, 1),
+    Job(expire_due, 60),
+    Job(send_due, 2),
+    Job(reapply_rules_due, 2),
+    Job(monitor_due, 5),
+    Job(alert_due, 5),
+    Job(send_heartbeat, 60),
 )

@@ -5,7 +5,7 @@ from threading import Event, Lock
 from celery import Celery
 from flask import Flask
 
-from replyguard_server.health import record_pulse
+from replyguard_server.health import record_heartbeat
 from replyguard_server.settings import Settings
 from replyguard_worker.schedule import JOBS, Job
 
@@ -47,7 +47,7 @@ def _register(celery: Celery, app: Flask, job: Job, stopping: Event) -> None:
             while more and not stopping.is_set():
                 with app.app_context():
                     more = job.step()
-                    record_pulse(job.name)
+                    record_heartbeat(job.name)
         finally:
             running.release()
 

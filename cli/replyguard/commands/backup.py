@@ -11,8 +11,8 @@ def command(target: Path) -> None:
 
     TARGET is the zip file to write, or the folder to put it in.
     """
-    from replyguard_server.backup import write_backup
     from replyguard_server.settings import load_settings
+    from replyguard_server.transfer.backup import write_backup
 
     if target.is_dir():
         target /= f"replyguard-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"

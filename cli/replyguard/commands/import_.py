@@ -16,7 +16,7 @@ def command(file: str, text_column: str | None) -> None:
     from replyguard.console import open_comments, progress_bar
     from replyguard_server.app import create_app
     from replyguard_server.detection import current_detector
-    from replyguard_server.scanning.scoring import score_channel
+    from replyguard_server.scoring.scorer import score_channel
     from replyguard_server.settings import load_settings
     from replyguard_server.transfer.importing import import_comments
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from replyguard_server.scanning.once import Scan
+    from replyguard_server.channels.one_scan import Scan
 
 
 class TakesDashedIds(click.Command):
@@ -30,11 +30,12 @@ def command(target: str, watch: bool, full: bool) -> None:
     """
     from replyguard.console import progress_bar
     from replyguard_server.app import create_app
+    from replyguard_server.channels import one_scan
+    from replyguard_server.channels.scan_summary import count_stored
     from replyguard_server.detection import current_detector
     from replyguard_server.logs import configure_logs
-    from replyguard_server.scanning import failures, once
-    from replyguard_server.scanning.channels import start_watching
-    from replyguard_server.scanning.summary import count_stored
+    from replyguard_server.scanning import failures
+    from replyguard_server.scanning.watching import start_watching
     from replyguard_server.settings import load_settings
     from replyguard_server.youtube import quota
 
@@ -45,13 +46,13 @@ def command(target: str, watch: bool, full: bool) -> None:
         # A wrong model must fail before any quota is spent.
         current_detector()
         units_before = quota.usage().reading
-        scan = once.prepare(target, full)
+        scan = one_scan.prepare(target, full)
         stored_before = count_stored(scan)
         if watch:
             start_watching(scan.channel, full)
         try:
             with progress_bar(desc="Scanning") as bar:
-                once.run(scan, bar.update)
+                one_scan.run(scan, bar.update)
         finally:
             usage = quota.usage()
             _report(scan, stored_before)
@@ -61,7 +62,7 @@ def command(target: str, watch: bool, full: bool) -> None:
 
 def _report(scan: "Scan", stored_before: int) -> None:
     from replyguard_detector.verdict import Topic
-    from replyguard_server.scanning.summary import summarise
+    from replyguard_server.channels.scan_summary import summarise
     from replyguard_server.tables.comments import Flag
 
     summary = summarise(scan)

@@ -19,7 +19,7 @@ from replyguard.web_server import listen, run_web_server
 from replyguard_dashboard import demo_sign_in_path
 from replyguard_server.database import db
 from replyguard_server.logs import configure_logs
-from replyguard_server.scanning.channels import scan_now, watch
+from replyguard_server.scanning.watching import scan_now, watch
 from replyguard_server.settings import load_settings
 from replyguard_server.tables.channels import Channel
 

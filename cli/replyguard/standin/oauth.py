@@ -10,10 +10,10 @@ from urllib.parse import urlencode
 from flask import render_template_string, request
 from flask.typing import ResponseReturnValue
 
-from replyguard_server.moderation.audit import Actor
-from replyguard_server.moderation.connection import connect
-from replyguard_server.moderation.oauth import SCOPE, Grant, OAuthClient, save_client
+from replyguard_server.audit import Actor
 from replyguard_server.tables.channels import Channel
+from replyguard_server.youtube.connection import connect
+from replyguard_server.youtube.oauth import SCOPE, Grant, OAuthClient, save_client
 
 if TYPE_CHECKING:
     from replyguard.standin.server import StandIn

@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 from replyguard_dashboard.accounts.forms import NewAccountForm
 from replyguard_dashboard.accounts.views import account_from
 from replyguard_dashboard.shared import access
+from replyguard_server import audit
 from replyguard_server.accounts import members
 from replyguard_server.database import db
-from replyguard_server.moderation import audit
 from replyguard_server.review.filters import LARGEST_ID
 from replyguard_server.settings import own_address
 from replyguard_server.tables.channels import Channel

@@ -4,13 +4,13 @@ from sqlalchemy import select
 
 from replyguard_dashboard.shared.access import channel_member
 from replyguard_dashboard.shared.routing import feature_blueprint
+from replyguard_server.audit import deliveries, entries
 from replyguard_server.database import db
-from replyguard_server.moderation.audit import deliveries, entries
-from replyguard_server.moderation.authors import names_in
-from replyguard_server.moderation.delivery import with_comments
+from replyguard_server.decisions.delivery import with_comments
 from replyguard_server.review.filters import LARGEST_ID
+from replyguard_server.rules.authors import names_in
 from replyguard_server.tables.channels import Channel
-from replyguard_server.tables.moderation import AuditEntry, Decision
+from replyguard_server.tables.decisions import AuditEntry, Decision
 
 blueprint = feature_blueprint("audit")
 

@@ -5,11 +5,11 @@ from replyguard_dashboard.review.listing import listing_of
 from replyguard_dashboard.shared.access import channel_member, channel_owner, current_actor
 from replyguard_dashboard.shared.routing import feature_blueprint
 from replyguard_server.database import storable
-from replyguard_server.moderation.authors import set_standing, standing_of
+from replyguard_server.database.planning import plan_for_quick_answers
 from replyguard_server.review.authors import name_of
 from replyguard_server.review.filters import CommentFilter, Tab
-from replyguard_server.review.planning import plan_for_quick_answers
 from replyguard_server.review.selection import Selection
+from replyguard_server.rules.authors import set_standing, standing_of
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.rules import Standing
 

@@ -11,12 +11,13 @@ from replyguard_dashboard.shared.routing import (
     showing_errors,
 )
 from replyguard_detector.errors import ReplyguardError
+from replyguard_server.channels import setup
+from replyguard_server.channels.removal import remove_channel
 from replyguard_server.database import db
-from replyguard_server.moderation import oauth, setup
-from replyguard_server.moderation.connection import check_token, connect, connection_of
-from replyguard_server.moderation.removal import remove_channel
 from replyguard_server.settings import own_address
 from replyguard_server.tables.channels import Channel
+from replyguard_server.youtube import oauth
+from replyguard_server.youtube.connection import check_token, connect, connection_of
 
 blueprint = Blueprint("connection", __name__)
 

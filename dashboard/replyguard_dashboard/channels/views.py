@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from replyguard_dashboard.channels.forms import ChannelForm, KeyForm
 from replyguard_dashboard.shared.access import current_actor, owner_only
 from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to, showing_errors
-from replyguard_server.moderation import setup
+from replyguard_server.channels import setup
 from replyguard_server.settings import current_settings
 from replyguard_server.youtube.client import YouTube
 

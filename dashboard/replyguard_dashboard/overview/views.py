@@ -7,10 +7,10 @@ from replyguard_dashboard.review.filter_links import queue_url
 from replyguard_dashboard.shared.access import channel_member
 from replyguard_dashboard.shared.routing import feature_blueprint
 from replyguard_detector.verdict import Kind
-from replyguard_server.moderation.pile_ons import pile_ons
+from replyguard_server.database.planning import plan_for_quick_answers
+from replyguard_server.pile_ons.search import pile_ons
 from replyguard_server.review import statistics
 from replyguard_server.review.filters import LARGEST_ID, Tab
-from replyguard_server.review.planning import plan_for_quick_answers
 from replyguard_server.review.selection import Selection
 from replyguard_server.review.videos import find_video
 from replyguard_server.tables.channels import Channel

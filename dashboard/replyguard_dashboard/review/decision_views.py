@@ -7,13 +7,13 @@ from flask import Blueprint, abort, render_template, request
 from replyguard_dashboard.review.listing import requested_comments, requested_ids, requested_selection
 from replyguard_dashboard.shared.access import channel_member, current_account, current_actor
 from replyguard_server.accounts.members import may_reject
-from replyguard_server.moderation import decisions
-from replyguard_server.moderation.connection import why_cannot_act
-from replyguard_server.moderation.wording import counted
+from replyguard_server.decisions import actions
 from replyguard_server.review import choices
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action
-from replyguard_server.tables.moderation import FINAL_ACTIONS
+from replyguard_server.tables.decisions import FINAL_ACTIONS
+from replyguard_server.wording import counted
+from replyguard_server.youtube.connection import why_cannot_act
 
 blueprint = Blueprint("decisions", __name__, url_prefix="/channels/<int:channel_id>/decisions")
 
@@ -62,7 +62,7 @@ def decide(channel: Channel) -> dict[str, Any]:
     if action in FINAL_ACTIONS and ("confirmed" not in request.form or requested_ids("groups")):
         abort(400, "A rejection is final, so it must be confirmed first.")
     ids, copies = requested_comments(channel)
-    outcome = decisions.decide(channel, ids, action, current_actor())
+    outcome = actions.decide(channel, ids, action, current_actor())
     message = (
         MESSAGES[action].format(counted(outcome.count, "comment")) if outcome.count else "Nothing changed."
     )
@@ -75,9 +75,9 @@ def decide(channel: Channel) -> dict[str, Any]:
 @channel_member
 def undo(channel: Channel) -> dict[str, Any]:
     if batches := requested_ids("batch"):
-        outcome = decisions.undo(channel, current_actor(), batch_id=batches[0])
+        outcome = actions.undo(channel, current_actor(), batch_id=batches[0])
     else:
-        outcome = decisions.undo(channel, current_actor(), requested_ids())
+        outcome = actions.undo(channel, current_actor(), requested_ids())
     if not outcome.count:
         abort(400, "There is nothing left to undo: a later decision has taken its place.")
     message = f"Undid the decision on {counted(outcome.count, 'comment')}."

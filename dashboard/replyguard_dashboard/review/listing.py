@@ -8,17 +8,17 @@ from flask import abort, request
 
 from replyguard_dashboard.shared.access import current_account
 from replyguard_server.accounts.members import may_reject
-from replyguard_server.moderation.connection import why_cannot_act
-from replyguard_server.moderation.delivery import latest_decisions
+from replyguard_server.database.planning import plan_for_quick_answers
+from replyguard_server.decisions.delivery import latest_decisions
 from replyguard_server.review import threads
 from replyguard_server.review.choices import MOST_AT_ONCE, copies_by_leader
 from replyguard_server.review.filters import LARGEST_ID, CommentFilter
 from replyguard_server.review.paging import Page, page_of
-from replyguard_server.review.planning import plan_for_quick_answers
 from replyguard_server.review.selection import Selection
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action, StoredComment
-from replyguard_server.tables.moderation import Decision
+from replyguard_server.tables.decisions import Decision
+from replyguard_server.youtube.connection import why_cannot_act
 
 
 @dataclass

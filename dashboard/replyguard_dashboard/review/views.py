@@ -15,7 +15,7 @@ from replyguard_dashboard.shared.access import channel_member
 from replyguard_dashboard.shared.comment_text import KIND_LABELS
 from replyguard_dashboard.shared.routing import feature_blueprint
 from replyguard_detector.verdict import Topic
-from replyguard_server.moderation.delivery import latest_decisions
+from replyguard_server.decisions.delivery import latest_decisions
 from replyguard_server.review.filters import LARGEST_ID, CommentFilter, Tab
 from replyguard_server.review.paging import is_grouped, load_comments
 from replyguard_server.review.selection import Count

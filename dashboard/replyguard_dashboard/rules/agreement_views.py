@@ -8,9 +8,9 @@ from flask.typing import ResponseReturnValue
 from replyguard_dashboard.shared.access import channel_owner, current_actor
 from replyguard_dashboard.shared.routing import redirect_to
 from replyguard_detector.verdict import Sensitivity, Topic
-from replyguard_server.moderation import agreement
-from replyguard_server.moderation.rule_changes import save_rules
-from replyguard_server.moderation.rules import rules_for
+from replyguard_server.rules import agreement
+from replyguard_server.rules.changes import save_rules
+from replyguard_server.rules.flagging import rules_for
 from replyguard_server.tables.channels import Channel
 
 blueprint = Blueprint("agreement", __name__)

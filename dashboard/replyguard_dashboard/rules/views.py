@@ -9,14 +9,14 @@ from replyguard_dashboard.rules.forms import RulesForm
 from replyguard_dashboard.shared.access import channel_owner, current_actor
 from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to, showing_errors
 from replyguard_detector.verdict import Sensitivity, Topic
-from replyguard_server.moderation.authors import listed_authors, set_standing
-from replyguard_server.moderation.connection import why_cannot_act
-from replyguard_server.moderation.preview import preview
-from replyguard_server.moderation.reapplying import is_reapplying
-from replyguard_server.moderation.rule_changes import consents, parse_words, save_rules
-from replyguard_server.moderation.rules import rules_for
+from replyguard_server.rules.authors import listed_authors, set_standing
+from replyguard_server.rules.changes import consents, parse_words, save_rules
+from replyguard_server.rules.flagging import rules_for
+from replyguard_server.rules.preview import preview
+from replyguard_server.rules.reapplying import is_reapplying
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.rules import HoldRule
+from replyguard_server.youtube.connection import why_cannot_act
 
 blueprint = feature_blueprint("rules")
 

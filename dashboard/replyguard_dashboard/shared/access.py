@@ -11,8 +11,8 @@ from flask_login import LoginManager, UserMixin, current_user, login_user, logou
 
 from replyguard_server.accounts import sign_ins
 from replyguard_server.accounts.members import channels_of
+from replyguard_server.audit import Actor
 from replyguard_server.database import db
-from replyguard_server.moderation.audit import Actor
 from replyguard_server.tables.accounts import Account
 
 View = Callable[..., ResponseReturnValue]

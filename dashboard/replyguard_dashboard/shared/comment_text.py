@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY, THRESHOLDS, Kind
-from replyguard_server.moderation.rules import FlagReason
+from replyguard_server.rules.flagging import FlagReason
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.comments import Action, Flag, StoredComment
-from replyguard_server.tables.moderation import FINAL_ACTIONS
+from replyguard_server.tables.decisions import FINAL_ACTIONS
 
 # Imported files may name their videos in any way.
 YOUTUBE_VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)

@@ -10,10 +10,10 @@ from replyguard_dashboard.shared import comment_text
 from replyguard_dashboard.shared.access import optional_account
 from replyguard_dashboard.shared.routing import feature_blueprint
 from replyguard_server.accounts.members import channels_of
-from replyguard_server.moderation.notices import notices_for
-from replyguard_server.moderation.wording import counted
+from replyguard_server.channels.notices import notices_for
 from replyguard_server.tables.accounts import Account
 from replyguard_server.tables.channels import Channel
+from replyguard_server.wording import counted
 
 
 @dataclass

@@ -3,16 +3,18 @@ from flask.typing import ResponseReturnValue
 
 from replyguard_dashboard.shared.access import channel_member, channel_owner, current_account, current_actor
 from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to, require_youtube
+from replyguard_server.channels import setup
+from replyguard_server.channels.notices import notices_for
 from replyguard_server.clock import now
+from replyguard_server.decisions import actions, delivery
 from replyguard_server.health import worker_state
-from replyguard_server.moderation import decisions, delivery, expiring, setup
-from replyguard_server.moderation.connection import why_cannot_act
-from replyguard_server.moderation.notices import notices_for
-from replyguard_server.moderation.wording import counted
-from replyguard_server.scanning import channels
+from replyguard_server.retention import expiring
+from replyguard_server.scanning import watching
 from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.channels import Channel
+from replyguard_server.wording import counted
 from replyguard_server.youtube import quota
+from replyguard_server.youtube.connection import why_cannot_act
 
 blueprint = feature_blueprint("status")
 
@@ -45,7 +47,7 @@ def index(channel: Channel) -> ResponseReturnValue:
 @channel_member
 def scan_now(channel: Channel) -> ResponseReturnValue:
     require_youtube(channel)
-    channels.scan_now(channel)
+    watching.scan_now(channel)
     return redirect_to(".index", "The scan is next in line.")
 
 
@@ -60,21 +62,21 @@ def watch(channel: Channel) -> ResponseReturnValue:
 @blueprint.post("/channels/<int:channel_id>/status/send")
 @channel_member
 def send_now(channel: Channel) -> ResponseReturnValue:
-    decisions.send_now(channel)
+    actions.send_now(channel)
     return redirect_to(".index", "The decisions go out as soon as the quota allows.")
 
 
 @blueprint.post("/channels/<int:channel_id>/status/retry")
 @channel_member
 def retry(channel: Channel) -> ResponseReturnValue:
-    outcome = decisions.retry(channel, current_actor())
+    outcome = actions.retry(channel, current_actor())
     return redirect_to(".index", f"{counted(outcome.count, 'decision')} will be sent again.")
 
 
 @blueprint.post("/channels/<int:channel_id>/status/dismiss")
 @channel_owner
 def dismiss(channel: Channel) -> ResponseReturnValue:
-    decisions.dismiss_failures(channel, current_actor())
+    actions.dismiss_failures(channel, current_actor())
     return redirect_to(".index")
 
 

@@ -4,16 +4,15 @@ from datetime import timedelta
 
 from sqlalchemy import func, select
 
-from replyguard_server.alerts.outbox import raise_alert
+from replyguard_server.alerts.queue import raise_alert
 from replyguard_server.alerts.settings import settings_of
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.moderation.pile_ons import pile_ons
-from replyguard_server.moderation.rules import THREAT_PRIORITY
-from replyguard_server.moderation.wording import counted
+from replyguard_server.pile_ons.search import pile_ons
 from replyguard_server.tables.alerts import AlertKind
 from replyguard_server.tables.comment_indexes import ABUSE, WAITING
-from replyguard_server.tables.comments import Flag, StoredComment
+from replyguard_server.tables.comments import THREAT_PRIORITY, Flag, StoredComment
+from replyguard_server.wording import counted
 
 DAY = timedelta(days=1)
 

@@ -1,27 +1,14 @@
-"""The worker's step for alerts."""
+"""The worker's job for alerts."""
 
 from datetime import timedelta
 
-from replyguard_server.alerts import checkup, pile_ons, sending
-from replyguard_server.leases import lease
+from replyguard_server.alerts import pile_ons, sending
+from replyguard_server.database.leases import do_if_due
 
-PATIENCE = timedelta(minutes=3)
-# Each finds what is due, and does it.
-DUTIES = {
-    "alerts": (sending.channel_due, sending.send_waiting),
-    "pile-ons": (pile_ons.video_to_search, pile_ons.search_video),
-    "checkups": (checkup.channel_to_check, checkup.check),
-}
+LEASE_TIMEOUT = timedelta(minutes=3)
 
 
 def alert_due() -> bool:
-    """Do one short piece of each duty, and return whether more may be waiting."""
-    worked = False
-    for name, (find, do) in DUTIES.items():
-        if find() is not None:
-            with lease(name, PATIENCE) as held:
-                # Found again, since the last holder may have just done it.
-                if held and (due := find()) is not None:
-                    do(due)
-                    worked = True
-    return worked
+    sent = do_if_due("alerts", LEASE_TIMEOUT, sending.channel_due, sending.send_waiting)
+    searched = do_if_due("pile-ons", LEASE_TIMEOUT, pile_ons.video_to_search, pile_ons.search_video)
+    return sent or searched

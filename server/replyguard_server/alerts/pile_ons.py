@@ -4,12 +4,12 @@ from datetime import timedelta
 
 from sqlalchemy import delete, select, update
 
-from replyguard_server.alerts.outbox import raise_alert
+from replyguard_server.alerts.queue import raise_alert
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.moderation.pile_ons import WINDOW, search
-from replyguard_server.scanning.channels import hurry
-from replyguard_server.scanning.step import change_channel
+from replyguard_server.database.locks import lock_channel
+from replyguard_server.pile_ons.search import WINDOW, search
+from replyguard_server.scanning.watching import hurry
 from replyguard_server.tables.alerts import AlertKind
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.pile_ons import PileOn, PileOnSearch
@@ -30,7 +30,7 @@ def search_video(video_id: int) -> None:
     db.session.commit()
     video = db.session.get(Video, video_id)
     found = search(video) if video else []
-    if video and change_channel(video.channel_id):
+    if video and lock_channel(video.channel_id):
         db.session.execute(delete(PileOnSearch).filter_by(video_id=video_id, due_at=retry_at))
         db.session.execute(delete(PileOn).filter_by(video_id=video_id))
         db.session.add_all(found)

@@ -6,11 +6,10 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from replyguard_detector.errors import ReplyguardError
-from replyguard_server import vault
+from replyguard_server import audit
+from replyguard_server.audit import Actor
 from replyguard_server.clock import now
-from replyguard_server.database import db
-from replyguard_server.moderation import audit
-from replyguard_server.moderation.audit import Actor
+from replyguard_server.database import db, encryption
 from replyguard_server.settings import current_settings
 from replyguard_server.tables.alerts import AlertKind, AlertSettings
 
@@ -40,8 +39,8 @@ def settings_of(channel_id: int) -> AlertSettings:
 
 def addresses_in(settings: AlertSettings) -> list[str]:
     try:
-        return vault.decrypt(settings.ciphertext).splitlines() if settings.ciphertext else []
-    except vault.WrongSecretKeyError:
+        return encryption.decrypt(settings.ciphertext).splitlines() if settings.ciphertext else []
+    except encryption.WrongSecretKeyError:
         return []
 
 
@@ -86,7 +85,7 @@ def choose_alerts(channel_id: int, kinds: Collection[AlertKind], quote_text: boo
 
 
 def _store_addresses(settings: AlertSettings, addresses: Sequence[str], actor: Actor, summary: str) -> None:
-    settings.ciphertext = vault.encrypt("\n".join(addresses)) if addresses else None
+    settings.ciphertext = encryption.encrypt("\n".join(addresses)) if addresses else None
     settings.failed_services = None
     _store(settings, actor, summary)
 

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Text, func, literal, literal_column, select
 
 from replyguard_server.database import db, is_sqlite
-from replyguard_server.review.planning import using
+from replyguard_server.database.planning import using
 from replyguard_server.review.search import KEY_IS_THE_COMMENT, comment_words
 from replyguard_server.tables.comment_indexes import ALL_BY_AUTHOR
 from replyguard_server.tables.comments import StoredComment

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from replyguard_server.database import db
-from replyguard_server.review.planning import using
+from replyguard_server.database.planning import using
 from replyguard_server.review.selection import Selection
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comment_indexes import ALL_BY_THREAD
 from replyguard_server.tables.comments import Action, Flag, StoredComment, Visibility
-from replyguard_server.tables.moderation import FINAL_ACTIONS
+from replyguard_server.tables.decisions import FINAL_ACTIONS
 
 MOST_AT_ONCE = 20_000
 STILL_THERE = (Visibility.PUBLISHED, Visibility.HELD)

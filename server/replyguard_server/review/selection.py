@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Index, Select, func, select, true, tuple_
 
 from replyguard_server.database import db, is_sqlite
+from replyguard_server.database.planning import using
 from replyguard_server.review import search
 from replyguard_server.review.authors import author_ids_for
 from replyguard_server.review.filters import CommentFilter, Tab
-from replyguard_server.review.planning import using
 from replyguard_server.tables import comment_indexes as indexes
 from replyguard_server.tables.comments import KIND_BITS, StoredComment
 

@@ -10,11 +10,12 @@ from sqlalchemy import column, func, select, values
 
 from replyguard_detector.verdict import Topic
 from replyguard_server.clock import now
-from replyguard_server.database import UtcDateTime, db
+from replyguard_server.database import db
+from replyguard_server.database.planning import using
 from replyguard_server.review.authors import name_of
 from replyguard_server.review.filters import CommentFilter, Tab
-from replyguard_server.review.planning import using
 from replyguard_server.review.selection import Selection
+from replyguard_server.tables.base import UtcDateTime
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.comment_indexes import ABUSE_BY_AUTHOR, ABUSE_BY_VIDEO
 from replyguard_server.tables.comments import StoredComment

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import func, select
 
 from replyguard_server.database import db
-from replyguard_server.review.planning import using
+from replyguard_server.database.planning import using
 from replyguard_server.tables.comment_indexes import ALL_BY_THREAD
 from replyguard_server.tables.comments import StoredComment
 

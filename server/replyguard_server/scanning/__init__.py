@@ -1,5 +1,5 @@
-"""Keeps the stored comments in step with YouTube, and scored.
+"""Keeps the stored comments in turn with YouTube, and scored.
 
-Whatever is to be read is an errand, a row that holds its own progress. Each purpose has a handler,
-which makes about one request, and returns when the errand is next due, or None once it is done.
+Whatever is to be read is an task, a row that holds its own progress. Each purpose has a handler,
+which makes about one request, and returns when the task is next due, or None once it is done.
 """

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.tables.channels import Channel
-from replyguard_server.tables.errands import Urgency
+from replyguard_server.tables.sync_tasks import Urgency
 from replyguard_server.youtube import quota
 
 # Of a channel's share for the rest of the day, the part that work of each urgency must leave alone.

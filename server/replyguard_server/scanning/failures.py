@@ -1,4 +1,4 @@
-"""What a failed request means for its errand and its channel."""
+"""What a failed request means for its task and its channel."""
 
 from datetime import timedelta
 
@@ -8,8 +8,8 @@ from sqlalchemy import select, update
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.scanning import paging
-from replyguard_server.scanning.step import Step
-from replyguard_server.tables.errands import Errand, Purpose
+from replyguard_server.scanning.turn import Turn
+from replyguard_server.tables.sync_tasks import Purpose, SyncTask
 from replyguard_server.youtube.errors import PassingError, SetupError, YouTubeError
 
 log = structlog.get_logger()
@@ -27,26 +27,24 @@ def _backoff(failures: int, most: timedelta) -> timedelta:
     return min(timedelta(seconds=0.25) * 2 ** min(failures, 20), most)
 
 
-def record_failure(step: Step, errand: Errand, error: Exception) -> None:
-    """Put the errand off. When everything fails, the whole channel rests, so that no quota is wasted."""
+def record_failure(turn: Turn, task: SyncTask, error: Exception) -> None:
+    """Put the task off. When everything fails, the whole channel rests, so that no quota is wasted."""
     if isinstance(error, YouTubeError):
         reason, problem = error.reason, str(error)
     else:
         reason, problem = "", "Replyguard could not process YouTube's answer. Its log has the details."
-        log.error("an errand crashed", purpose=errand.purpose.value, subject=errand.subject, exc_info=error)
+        log.error("an task crashed", purpose=task.purpose.value, subject=task.subject, exc_info=error)
     general = isinstance(error, PassingError | SetupError) and reason not in LISTING_FAULTS
     lasting = isinstance(error, YouTubeError) and not isinstance(error, PassingError)
 
-    failures, restarts = errand.failures + 1, errand.restarts
-    longest = (
-        LONGEST_REST if errand.purpose is Purpose.POLL or isinstance(error, SetupError) else LONGEST_WAIT
-    )
+    failures, restarts = task.failures + 1, task.restarts
+    longest = LONGEST_REST if task.purpose is Purpose.POLL or isinstance(error, SetupError) else LONGEST_WAIT
     wait = longest if lasting else _backoff(failures, longest)
     reported = lasting or failures >= FAILURES_BEFORE_REPORTING or restarts > 0
     if reported:
-        log.warning("reading failed", channel=step.channel_id, purpose=errand.purpose.value, cause=problem)
-    step.lock()
-    state = db.session.scalar(select(Errand.state).filter_by(id=errand.id)) or {}
+        log.warning("reading failed", channel=turn.channel_id, purpose=task.purpose.value, cause=problem)
+    turn.lock()
+    state = db.session.scalar(select(SyncTask.state).filter_by(id=task.id)) or {}
     spoilt = reason == "invalidPageToken" or (
         reason in LISTING_FAULTS and failures >= FAILURES_BEFORE_RESTARTING
     )
@@ -55,8 +53,8 @@ def record_failure(step: Step, errand: Errand, error: Exception) -> None:
         wait = min(timedelta(minutes=15) * (2 ** min(restarts, 10) - 1), timedelta(days=1))
         failures, restarts = 0, restarts + 1
     db.session.execute(
-        update(Errand)
-        .filter_by(id=errand.id)
+        update(SyncTask)
+        .filter_by(id=task.id)
         .values(
             due_at=now() + wait,
             state=state,
@@ -66,8 +64,8 @@ def record_failure(step: Step, errand: Errand, error: Exception) -> None:
         )
     )
     if general:
-        in_a_row = step.stored.failures + 1
+        in_a_row = turn.stored.failures + 1
         rest = _backoff(in_a_row - FAILURES_BEFORE_RESTING, LONGEST_REST)
-        step.change(
-            failures=in_a_row, resting_until=now() + rest if in_a_row > FAILURES_BEFORE_RESTING else None
+        turn.change(
+            failures=in_a_row, backoff_until=now() + rest if in_a_row > FAILURES_BEFORE_RESTING else None
         )

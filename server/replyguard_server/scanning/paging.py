@@ -9,7 +9,7 @@ from typing import Any, Generic
 from zlib import crc32
 
 from replyguard_server.clock import now
-from replyguard_server.tables.errands import Errand
+from replyguard_server.tables.sync_tasks import SyncTask
 from replyguard_server.youtube.errors import PassingError, YouTubeError
 from replyguard_server.youtube.resources import Item, Page
 
@@ -22,7 +22,7 @@ READ_AHEAD_SECONDS = 1
 
 
 @dataclass
-class Leaf(Generic[Item]):
+class ListingPage(Generic[Item]):
     items: list[Item]
     # When the first page was asked for. What was not refreshed since then is not in the listing.
     started_at: datetime
@@ -31,12 +31,12 @@ class Leaf(Generic[Item]):
     doubtful: bool
 
 
-def is_under_way(errand: Errand) -> bool:
-    return CURSOR in errand.state
+def is_under_way(task: SyncTask) -> bool:
+    return CURSOR in task.state
 
 
-def start_over(errand: Errand) -> None:
-    errand.state.pop(CURSOR, None)
+def start_over(task: SyncTask) -> None:
+    task.state.pop(CURSOR, None)
 
 
 def ask(fetch: Callable[[str | None], Page[Item]], token: str | None, expected: bool) -> Page[Item]:
@@ -48,8 +48,10 @@ def ask(fetch: Callable[[str | None], Page[Item]], token: str | None, expected: 
     return page
 
 
-def turn(errand: Errand, fetch: Callable[[str | None], Page[Item]], expected: bool = False) -> Leaf[Item]:
-    """Read the errand's next page, and move its cursor on."""
+def next_page(
+    task: SyncTask, fetch: Callable[[str | None], Page[Item]], expected: bool = False
+) -> ListingPage[Item]:
+    """Read the task's next page, and move its cursor on."""
     cursor: dict[str, Any] = {
         "token": None,
         "started_at": now().isoformat(),
@@ -57,13 +59,13 @@ def turn(errand: Errand, fetch: Callable[[str | None], Page[Item]], expected: bo
         "empty": 0,
         "marks": [0, 0],
     }
-    cursor |= errand.state.get(CURSOR, {})
-    page = ask(fetch, cursor["token"], expected)
-    leaf = Leaf(
-        page.items,
+    cursor |= task.state.get(CURSOR, {})
+    answer = ask(fetch, cursor["token"], expected)
+    page = ListingPage(
+        answer.items,
         datetime.fromisoformat(cursor["started_at"]),
-        last=not page.token,
-        doubtful=bool(cursor["token"] and not page.items),
+        last=not answer.token,
+        doubtful=bool(cursor["token"] and not answer.items),
     )
     if page.items:
         # Comparing with the page before, and with one at each power of two, finds a circle of any length.
@@ -78,23 +80,25 @@ def turn(errand: Errand, fetch: Callable[[str | None], Page[Item]], expected: bo
     else:
         cursor["empty"] += 1
         repeated = cursor["empty"] > MAX_EMPTY_PAGES
-    if repeated and page.token:
+    if repeated and answer.token:
         raise PassingError("YouTube keeps sending the same page. Try again in a while.", REPEATED)
-    errand.state[CURSOR] = cursor | {"token": page.token}
-    if leaf.last:
-        start_over(errand)
-    return leaf
+    task.state[CURSOR] = cursor | {"token": answer.token}
+    if page.last:
+        start_over(task)
+    return page
 
 
-def turn_several(errand: Errand, fetch: Callable[[str | None], Page[Item]], expected: bool) -> Leaf[Item]:
+def next_pages(
+    task: SyncTask, fetch: Callable[[str | None], Page[Item]], expected: bool
+) -> ListingPage[Item]:
     """Read on for a moment and give the pages as one, since each write has a cost of its own."""
     deadline = monotonic() + READ_AHEAD_SECONDS
-    leaf = turn(errand, fetch, expected)
+    page = next_page(task, fetch, expected)
     # A failure that lasts will meet the next turn too, once these pages are safe.
     with suppress(YouTubeError):
         for _ in range(PAGES_AHEAD):
-            if leaf.last or monotonic() > deadline:
+            if page.last or monotonic() > deadline:
                 break
-            following = turn(errand, fetch)
-            leaf = replace(following, items=leaf.items + following.items)
-    return leaf
+            following = next_page(task, fetch)
+            page = replace(following, items=page.items + following.items)
+    return page

@@ -8,10 +8,10 @@ from sqlalchemy import func, select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.scanning.scoring import UNSCORED
+from replyguard_server.scanning.storing import UNSCORED
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comments import StoredComment
-from replyguard_server.tables.errands import Errand, Purpose
+from replyguard_server.tables.sync_tasks import Purpose, SyncTask
 from replyguard_server.youtube import quota
 from replyguard_server.youtube.errors import QuotaError
 
@@ -29,10 +29,12 @@ class ScanStatus:
     @cached_property
     def backfilling(self) -> bool:
         unread = (
-            select(Errand.id).join(Video).where(Video.channel_id == self.channel_id, Video.read_at.is_(None))
+            select(SyncTask.id)
+            .join(Video)
+            .where(Video.channel_id == self.channel_id, Video.read_at.is_(None))
         )
         return self.first_poll_awaited or bool(
-            db.session.scalar(unread.where(Errand.problem.is_(None)).limit(1))
+            db.session.scalar(unread.where(SyncTask.problem.is_(None)).limit(1))
         )
 
     @cached_property
@@ -59,11 +61,13 @@ class ScanStatus:
         return min(0.99, self.stored / max(1, self.expected)) if self.backfilling else 1.0
 
     @cached_property
-    def setbacks(self) -> list[str]:
+    def failing_parts(self) -> list[str]:
         """The parts that cannot be read for now, each with its cause, while the rest goes on."""
-        failing = select(Errand.purpose, Errand.subject, Errand.problem).filter_by(channel_id=self.channel_id)
+        failing = select(SyncTask.purpose, SyncTask.subject, SyncTask.problem).filter_by(
+            channel_id=self.channel_id
+        )
         rows = db.session.execute(
-            failing.where(Errand.problem.is_not(None), Errand.purpose != Purpose.POLL).limit(20)
+            failing.where(SyncTask.problem.is_not(None), SyncTask.purpose != Purpose.POLL).limit(20)
         )
         return [
             f"Could not read {name_of(purpose, subject)}: {problem}" for purpose, subject, problem in rows
@@ -81,12 +85,12 @@ def name_of(purpose: Purpose, subject: str) -> str:
 
 
 def status_of(channel: Channel) -> ScanStatus:
-    state = select(Channel.watched, Channel.polled_at, Channel.resting_until, Channel.rescored_to)
-    watched, polled_at, resting_until, rescored_to = db.session.execute(state.filter_by(id=channel.id)).one()
-    poll = select(Errand.due_at, Errand.problem).filter_by(channel_id=channel.id, purpose=Purpose.POLL)
+    state = select(Channel.watched, Channel.polled_at, Channel.backoff_until, Channel.rescored_to)
+    watched, polled_at, backoff_until, rescored_to = db.session.execute(state.filter_by(id=channel.id)).one()
+    poll = select(SyncTask.due_at, SyncTask.problem).filter_by(channel_id=channel.id, purpose=Purpose.POLL)
     next_scan_at, problem = db.session.execute(poll).first() or (None, None)
     if next_scan_at:
-        next_scan_at = max(next_scan_at, resting_until or now(), now())
+        next_scan_at = max(next_scan_at, backoff_until or now(), now())
         if not (usage := quota.usage()).left_for_reading:
             next_scan_at, problem = usage.resumes_at, str(QuotaError(usage.resumes_at))
     return ScanStatus(

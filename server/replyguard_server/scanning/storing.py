@@ -6,13 +6,15 @@ from typing import Any
 from sqlalchemy import Row, insert, literal, select, update
 
 from replyguard_server.clock import now
-from replyguard_server.database import UtcDateTime, db
-from replyguard_server.moderation.delivery import recently_sent
-from replyguard_server.review.planning import using
-from replyguard_server.scanning.bulk import insert_comments
-from replyguard_server.scanning.step import Step
+from replyguard_server.database import db
+from replyguard_server.database.bulk import insert_comments
+from replyguard_server.database.planning import using
+from replyguard_server.decisions.delivery import recently_sent
+from replyguard_server.scanning.turn import Turn
+from replyguard_server.tables.base import UtcDateTime
 from replyguard_server.tables.comments import (
     BY_YOUTUBE_ID,
+    UNSCORED_BY_ARRIVAL,
     Action,
     EarlierText,
     Flag,
@@ -31,7 +33,7 @@ _KNOWN = select(
     StoredComment.visibility,
     StoredComment.reply_surplus,
 )
-_UNSCORED = {
+_NO_VERDICT = {
     "model_version": None,
     "score": None,
     "own_score": None,
@@ -43,24 +45,28 @@ _UNSCORED = {
     "priority": 0,
 }
 
+UNSCORED = using(UNSCORED_BY_ARRIVAL, select(StoredComment.thread_id)).where(
+    StoredComment.model_version.is_(None), StoredComment.text.is_not(None)
+)
+
 AnyRow = Row[*tuple[Any, ...]]
 Known = dict[str, AnyRow]
 
 
-def store(step: Step, found: Iterable[tuple[RemoteComment, int | None]]) -> Known:
+def store(turn: Turn, found: Iterable[tuple[RemoteComment, int | None]]) -> Known:
     """Store comments, each with the id of its video. Returns those that were there before, by YouTube id."""
     by_id = {comment.id: (comment, video_id) for comment, video_id in found}
     connection = db.session.connection()
     wanted = (
         using(BY_YOUTUBE_ID, _KNOWN)
-        .filter_by(channel_id=step.channel_id)
+        .filter_by(channel_id=turn.channel_id)
         .where(StoredComment.youtube_id.in_(by_id))
     )
     known = {row.youtube_id: row for row in connection.execute(wanted)}
     moment = now()
     new = [
         {
-            "channel_id": step.channel_id,
+            "channel_id": turn.channel_id,
             "video_id": video_id,
             "youtube_id": comment.id,
             "thread_id": comment.thread_id,
@@ -71,14 +77,14 @@ def store(step: Step, found: Iterable[tuple[RemoteComment, int | None]]) -> Know
             "published_at": comment.published_at,
             "refreshed_at": moment,
             "visibility": _visibility(comment),
-            "news": step.is_news(comment.updated_at),
+            "live": turn.is_live(comment.updated_at),
         }
         for comment, video_id in by_id.values()
         if comment.id not in known
     ]
     insert_comments(new)
     if known:
-        _refresh(step, [(row, by_id[id][0]) for id, row in known.items()])
+        _refresh(turn, [(row, by_id[id][0]) for id, row in known.items()])
     return known
 
 
@@ -91,10 +97,10 @@ def _change(ids: Iterable[int], *conditions: Any, **values: Any) -> None:
     db.session.connection().execute(change)
 
 
-def _refresh(step: Step, pairs: list[tuple[AnyRow, RemoteComment]]) -> None:
+def _refresh(turn: Turn, pairs: list[tuple[AnyRow, RemoteComment]]) -> None:
     for row, comment in pairs:
         if comment.text != row.text:
-            _replace_text(step, row, comment)
+            _replace_text(turn, row, comment)
         if comment.author_name != row.author_name:
             _change([row.id], author_name=comment.author_name)
         if _visibility(comment) != row.visibility and row.visibility is not Visibility.REJECTED:
@@ -102,7 +108,7 @@ def _refresh(step: Step, pairs: list[tuple[AnyRow, RemoteComment]]) -> None:
     _change([row.id for row, _ in pairs], refreshed_at=now())
 
 
-def _replace_text(step: Step, row: AnyRow, comment: RemoteComment) -> None:
+def _replace_text(turn: Turn, row: AnyRow, comment: RemoteComment) -> None:
     # Text that had expired and is back unchanged is no edit.
     edited = row.text is not None or comment.updated_at > row.refreshed_at
     if row.text is not None:
@@ -115,8 +121,8 @@ def _replace_text(step: Step, row: AnyRow, comment: RemoteComment) -> None:
         before = select(StoredComment.id, literal(now(), UtcDateTime), *columns).filter_by(id=row.id)
         names = ["comment_id", "replaced_at", *(column.key for column in columns)]
         db.session.execute(insert(EarlierText).from_select(names, before))
-    news = edited and step.is_news(comment.updated_at)
-    _change([row.id], text=comment.text, text_hash=hash_text(comment.text), news=news, **_UNSCORED)
+    live = edited and turn.is_live(comment.updated_at)
+    _change([row.id], text=comment.text, text_hash=hash_text(comment.text), live=live, **_NO_VERDICT)
     if edited:
         # The owner let other words stand. A hold or a rejection still applies.
         _change([row.id], StoredComment.action == Action.KEEP, action=None)

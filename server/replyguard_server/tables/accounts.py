@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from replyguard_server.clock import now
-from replyguard_server.database import Base, only_where
+from replyguard_server.tables.base import Base, only_where
 from replyguard_server.tables.channels import Channel
 
 

@@ -5,7 +5,7 @@ from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from replyguard_server.clock import now
-from replyguard_server.database import Base
+from replyguard_server.tables.base import Base
 
 
 class AlertKind(StrEnum):
@@ -46,10 +46,10 @@ class Alert(Base):
     waiting: Mapped[bool] = mapped_column(default=True)
 
 
-class Checkup(Base):
+class ChannelCheck(Base):
     """What the last periodic look at a channel found, kept so that pages need not count."""
 
-    __tablename__ = "checkups"
+    __tablename__ = "channel_checks"
 
     channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
     checked_at: Mapped[datetime]

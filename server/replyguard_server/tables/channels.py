@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from replyguard_server.clock import now
-from replyguard_server.database import Base
+from replyguard_server.tables.base import Base
 
 
 class Channel(Base):
@@ -21,7 +21,7 @@ class Channel(Base):
     watched: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
-    # Comments written since then are news; older ones are backfill.
+    # Comments written since then are live; older ones are backfill.
     watched_since: Mapped[datetime | None]
     polled_at: Mapped[datetime | None]
     # When the newest thread that a poll has seen was published.
@@ -29,7 +29,7 @@ class Channel(Base):
     hurried_until: Mapped[datetime | None]
     # Failed requests in a row, and the rest that they have earned the channel.
     failures: Mapped[int] = mapped_column(default=0)
-    resting_until: Mapped[datetime | None]
+    backoff_until: Mapped[datetime | None]
     # The quota that reading this channel took on one day.
     spent_on: Mapped[date | None]
     spent: Mapped[int] = mapped_column(default=0)
@@ -63,3 +63,15 @@ class Video(Base):
     # Comments are off, or the video is private or gone.
     closed: Mapped[bool] = mapped_column(default=False)
     hurried_until: Mapped[datetime | None]
+
+
+class Connection(Base):
+    """The owner's OAuth grant for a channel."""
+
+    __tablename__ = "connections"
+
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
+    # The refresh token and the client that it was issued to, encrypted.
+    ciphertext: Mapped[str]
+    connected_at: Mapped[datetime]
+    died_at: Mapped[datetime | None]

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Index, and_, literal_column, or_
 
-from replyguard_server.database import Base, only_where
+from replyguard_server.tables.base import Base, only_where
 from replyguard_server.tables.comments import Action, Flag, StoredComment, Visibility
 
 

@@ -9,10 +9,13 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Kind, Topic, Verdict, judge
 from replyguard_server.clock import now
-from replyguard_server.database import Base, only_where
+from replyguard_server.tables.base import Base, only_where
 from replyguard_server.tables.channels import Video
 
-KIND_BITS = {kind: 1 << place for place, kind in enumerate(Kind)}
+# These numbers are stored. A new kind takes an unused bit, and no bit ever changes its meaning.
+KIND_BITS = {Kind.INSULT: 1, Kind.IDENTITY_ATTACK: 2, Kind.SEXUAL: 4, Kind.THREAT: 8}
+# Added to a threat's priority, which puts it above every score.
+THREAT_PRIORITY = 2000
 
 
 def bits_of(kinds: Iterable[Kind]) -> int:
@@ -38,6 +41,9 @@ class Visibility(StrEnum):
     DELETED = "deleted"
 
 
+GONE = (Visibility.REJECTED, Visibility.DELETED)
+
+
 class Flag(StrEnum):
     """What the verdict and the channel's rules make of the comment."""
 
@@ -57,7 +63,7 @@ class Action(StrEnum):
 
 BY_YOUTUBE_ID = Index("comments_by_youtube_id", "channel_id", "youtube_id", unique=True)
 UNSCORED_BY_ARRIVAL = Index(
-    "ix_comments_unscored", "channel_id", "news", "id", **only_where(text("model_version IS NULL"))
+    "ix_comments_unscored", "channel_id", "live", "id", **only_where(text("model_version IS NULL"))
 )
 
 
@@ -93,8 +99,8 @@ class StoredComment(Base):
     visibility: Mapped[Visibility] = mapped_column(default=Visibility.PUBLISHED)
     # By how much YouTube's count of replies exceeded those that it listed.
     reply_surplus: Mapped[int | None]
-    # Newly written or edited and not yet scored. Only news can set off a hold or an alert.
-    news: Mapped[bool] = mapped_column(default=False)
+    # Newly written or edited and not yet scored. Only live can set off a hold or an alert.
+    live: Mapped[bool] = mapped_column(default=False)
 
     # None until the comment is scored.
     model_version: Mapped[str | None]

@@ -3,7 +3,7 @@ from datetime import datetime
 from sqlalchemy.orm import Mapped, mapped_column
 
 from replyguard_server.clock import now
-from replyguard_server.database import Base
+from replyguard_server.tables.base import Base
 
 
 class ConnectLink(Base):

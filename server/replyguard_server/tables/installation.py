@@ -1,23 +1,45 @@
-from datetime import datetime
+"""State that belongs to the whole installation, not to a channel."""
+
+from datetime import date, datetime
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from replyguard_server.database import Base
+from replyguard_server.tables.base import Base
 
 
-class VaultEntry(Base):
+class StoredSecret(Base):
     """A secret that the owner typed into the dashboard, encrypted."""
 
-    __tablename__ = "vault_entries"
+    __tablename__ = "stored_secrets"
 
     name: Mapped[str] = mapped_column(primary_key=True)
     ciphertext: Mapped[str]
 
 
-class Pulse(Base):
+class Heartbeat(Base):
     """When a worker last finished a job, even with nothing to do."""
 
-    __tablename__ = "pulses"
+    __tablename__ = "heartbeats"
 
     job: Mapped[str] = mapped_column(primary_key=True)
     finished_at: Mapped[datetime]
+
+
+class LeaseRow(Base):
+    __tablename__ = "leases"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    holder: Mapped[str]
+    renewed_at: Mapped[datetime]
+
+
+class QuotaDay(Base):
+    """The units of YouTube's quota that were spent on one day, Pacific time."""
+
+    __tablename__ = "quota_days"
+
+    day: Mapped[date] = mapped_column(primary_key=True)
+    reading: Mapped[int]
+    moderating: Mapped[int]
+    # Set when YouTube itself says that the quota is gone, whatever the ledger shows.
+    paused_until: Mapped[datetime | None]

@@ -3,7 +3,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from replyguard_server.database import Base
+from replyguard_server.tables.base import Base
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.comments import StoredComment
 

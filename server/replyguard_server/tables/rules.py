@@ -5,7 +5,7 @@ from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from replyguard_server.clock import now
-from replyguard_server.database import Base
+from replyguard_server.tables.base import Base
 
 
 class Standing(StrEnum):
@@ -57,5 +57,5 @@ class Reapplication(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"))
-    # The walk goes from the last stored comment down.
+    # The reapplication goes from the last stored comment down.
     highest_comment_id: Mapped[int]

@@ -1,1 +1,1 @@
-"""Stored comments in from files, and out to them."""
+"""Import, export and backup."""

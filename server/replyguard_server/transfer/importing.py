@@ -13,10 +13,10 @@ from replyguard_detector.files.limits import FileError
 from replyguard_detector.files.records import Record
 from replyguard_detector.files.times import day_comes_first, time_of
 from replyguard_server.database import db, storable
-from replyguard_server.moderation.wording import counted
-from replyguard_server.scanning.importing import ImportedComment, store_collection
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
+from replyguard_server.transfer.collections import ImportedComment, store_collection
+from replyguard_server.wording import counted
 
 # Ids, names and titles are indexed, and PostgreSQL refuses a long entry.
 MAX_ID_CHARACTERS = 200

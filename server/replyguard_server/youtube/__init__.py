@@ -1,1 +1,1 @@
-"""The client for the YouTube Data API, and the ledger of its quota."""
+"""The client for the YouTube Data API, OAuth, and the quota."""

@@ -7,7 +7,7 @@ from typing import Any
 from google.auth.credentials import Credentials
 
 from replyguard_server.database import db
-from replyguard_server.vault import WrongSecretKeyError
+from replyguard_server.database.encryption import WrongSecretKeyError
 from replyguard_server.youtube import keys, quota
 from replyguard_server.youtube.errors import NotFoundError, SetupError, YouTubeError
 from replyguard_server.youtube.resources import (

@@ -9,7 +9,7 @@ from sqlalchemy import select, update
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
 from replyguard_server.settings import current_settings
-from replyguard_server.tables.quota import QuotaDay
+from replyguard_server.tables.installation import QuotaDay
 from replyguard_server.youtube.errors import QuotaError
 
 PACIFIC = ZoneInfo("America/Los_Angeles")

@@ -1,5 +1,5 @@
-from replyguard_server.moderation.audit import record
-from tests.server.moderation.scene import OLIVE
+from replyguard_server.audit import record
+from tests.server.scene import OLIVE
 
 
 def test_the_audit_log_pages_back_and_keeps_to_its_channel(owner, scene, channel):

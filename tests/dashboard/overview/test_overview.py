@@ -5,7 +5,7 @@ from datetime import timedelta
 from replyguard_detector.verdict import Kind, Topic
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.moderation import pile_ons
+from replyguard_server.pile_ons import search
 from replyguard_server.tables.comments import Action
 from tests.dashboard.comments import add_channel, add_video, comment, listed, save, tipped
 from tests.dashboard.people import client_of
@@ -78,7 +78,7 @@ def test_a_pile_on_names_its_target_as_attacked_and_opens_the_attacks(site, chan
         site, top, *(comment(channel, "idiot", author=f"@troll{n}", parent=top) for n in range(5))
     )
     with site.app_context():
-        db.session.add_all(pile_ons.search(video))
+        db.session.add_all(search.search(video))
         db.session.commit()
     page = owner.get("/channels/1/overview").text
     assert "@victim" in section(page, "People under attack") and "@victim" not in section(

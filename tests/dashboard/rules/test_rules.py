@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
 
 from replyguard_detector.verdict import Topic
-from replyguard_server.moderation.authors import set_standing
-from replyguard_server.moderation.rules import rules_for
+from replyguard_server.rules.authors import set_standing
+from replyguard_server.rules.flagging import rules_for
 from replyguard_server.tables.rules import Standing
 from tests.dashboard.browsing import check_page, press
-from tests.server.moderation.scene import OLIVE
+from tests.server.scene import OLIVE
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -4,10 +4,11 @@ import time_machine
 from playwright.sync_api import expect
 
 from replyguard_server.alerts.jobs import alert_due
+from replyguard_server.channels.notices import notices_for
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.moderation import decisions, jobs
-from replyguard_server.moderation.notices import notices_for
+from replyguard_server.decisions import actions
+from replyguard_server.outbox import jobs
 from replyguard_server.tables.comments import Visibility
 from tests.dashboard.browsing import check_page, press
 
@@ -15,7 +16,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def send(scene):
-    decisions.send_now(scene.channel)
+    actions.send_now(scene.channel)
     while jobs.send_due():
         pass
 

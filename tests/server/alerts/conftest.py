@@ -3,15 +3,15 @@ from datetime import timedelta
 import pytest
 
 from replyguard_server.alerts.jobs import alert_due
+from replyguard_server.channels.monitoring import monitor_due
 from tests.server.alerts.inbox import inbox  # noqa: F401
-from tests.server.moderation.scene import any_scene, clock, scene  # noqa: F401
 
 
 @pytest.fixture
-def wait(clock):  # noqa: F811
+def wait(clock):
     def wait(**duration):
         clock.shift(timedelta(**duration))
-        while alert_due():
+        while alert_due() | monitor_due():
             pass
 
     return wait

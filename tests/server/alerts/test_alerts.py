@@ -11,12 +11,12 @@ from replyguard_server.alerts.settings import (
     service_name,
     settings_of,
 )
+from replyguard_server.channels.notices import notices_for
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.moderation.connection import mark_dead
-from replyguard_server.moderation.notices import notices_for
 from replyguard_server.tables.alerts import AlertKind
-from tests.server.moderation.scene import OLIVE
+from replyguard_server.youtube.connection import mark_dead
+from tests.server.scene import OLIVE
 
 THREAT = "A likely threat was posted under “Bread”."
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from replyguard_server.alerts.settings import add_address
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.moderation.pile_ons import WINDOW, Attack, bursts, pile_ons
-from replyguard_server.scanning.channels import start_watching
-from tests.server.moderation.scene import OLIVE, PACIFIC_NOON
+from replyguard_server.pile_ons.search import WINDOW, Attack, bursts, pile_ons
+from replyguard_server.scanning.watching import start_watching
+from tests.server.scene import OLIVE, PACIFIC_NOON
 
 
 def found(scene):

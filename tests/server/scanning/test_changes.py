@@ -2,14 +2,14 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
+from replyguard_server.audit import Actor
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.moderation.audit import Actor
-from replyguard_server.moderation.decisions import decide
-from replyguard_server.scanning.channels import stop_watching
+from replyguard_server.decisions.actions import decide
+from replyguard_server.scanning.watching import stop_watching
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action, EarlierText, Flag, Visibility
-from tests.server.scanning.site import INSULT, KIND, ago
+from tests.server.site import INSULT, KIND, ago
 
 
 def test_every_thread_and_reply_of_every_video_is_stored_and_scored(any_site, standin):

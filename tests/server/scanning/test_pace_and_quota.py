@@ -6,11 +6,11 @@ from sqlalchemy import func, select
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.scanning import paging, runner
-from replyguard_server.scanning.channels import hurry, watch
 from replyguard_server.scanning.jobs import scan_due
+from replyguard_server.scanning.watching import hurry, watch
 from replyguard_server.tables.comments import StoredComment
 from replyguard_server.youtube import quota
-from tests.server.scanning.site import INSULT, KIND, ago, fill
+from tests.server.site import INSULT, KIND, ago, fill
 
 
 @pytest.fixture

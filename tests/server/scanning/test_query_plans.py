@@ -3,8 +3,8 @@ import re
 from sqlalchemy import event
 
 from replyguard_server.database import db
-from replyguard_server.scanning.expiry import expiring_soon
-from tests.server.scanning.site import INSULT
+from replyguard_server.retention.expiry import expiring_soon
+from tests.server.site import INSULT
 
 WHOLE_CHANNEL = re.compile(
     r"SCAN comments|SEARCH comments\S* USING (?!.*unscored).*\(channel_id=\?( AND published_at.*)?\)"

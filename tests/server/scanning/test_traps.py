@@ -1,9 +1,9 @@
 import pytest
 
-from replyguard_server.scanning.channels import watch
 from replyguard_server.scanning.status import status_of
+from replyguard_server.scanning.watching import watch
 from replyguard_server.tables.comments import Visibility
-from tests.server.scanning.site import INSULT, KIND
+from tests.server.site import INSULT, KIND
 
 
 def test_a_pinned_comment_hides_nothing_and_is_stored_once(site, standin):
@@ -44,11 +44,11 @@ def test_an_ignored_page_token_neither_loops_nor_loses_the_rest(site, standin, m
     site.watch()
     site.clock.run(seconds=20)
     assert standin.calls[method] < 15
-    assert "same page" in site.status.setbacks[0]
+    assert "same page" in site.status.failing_parts[0]
     standin.traps.ignored_tokens = set()
     site.rescan()
     site.assert_in_step()
-    assert not site.status.setbacks
+    assert not site.status.failing_parts
 
 
 def test_a_listing_that_breaks_at_a_depth_blocks_no_other_video(site, standin):
@@ -58,7 +58,7 @@ def test_a_listing_that_breaks_at_a_depth_blocks_no_other_video(site, standin):
     site.watch()
     site.clock.run(seconds=20)
     assert all(map(site.get, [*other, threads[50]]))
-    assert site.video in site.status.setbacks[0]
+    assert site.video in site.status.failing_parts[0]
     assert (site.status.problem, site.status.backfilling) == (None, False)
     standin.traps.broken_from.clear()
     site.clock.sleep(minutes=16)
@@ -85,7 +85,7 @@ def test_a_video_with_comments_off_is_read_once_they_are_on(site, standin):
     standin.videos[closed].comments_off = True
     site.watch()
     site.assert_in_step()
-    assert (site.status.problem, site.status.setbacks, site.status.backfilling) == (None, [], False)
+    assert (site.status.problem, site.status.failing_parts, site.status.backfilling) == (None, [], False)
     standin.videos[closed].comments_off = False
     site.rescan()
     site.assert_in_step()

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 from sqlalchemy import delete
 
 from replyguard_server.database import db
-from replyguard_server.leases import lease
-from replyguard_server.scanning.channels import watch
-from replyguard_server.scanning.jobs import scan_due, score_due
+from replyguard_server.database.leases import lease
+from replyguard_server.scanning.jobs import scan_due
+from replyguard_server.scanning.watching import watch
+from replyguard_server.scoring.jobs import score_due
 from replyguard_server.tables.channels import Channel
 from replyguard_server.youtube import client
-from tests.server.scanning.site import INSULT, KIND
+from tests.server.site import INSULT, KIND
 
 MINUTE = timedelta(minutes=1)
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from flask import Response
 
-from replyguard_server import vault
+from replyguard_server.database import encryption
 from replyguard_server.youtube import errors, keys, quota
 from replyguard_server.youtube.client import YouTube
 from tests.support.simulation import simulation
@@ -58,7 +58,7 @@ def test_fifty_reply_ids_go_in_one_long_request(standin, youtube):
 
 def test_the_key_from_the_dashboard_serves_where_none_is_set(standin, make_app):
     with make_app(youtube_api_key=None).app_context():
-        vault.write_secret(keys.VAULT_NAME, standin.api_key)
+        encryption.write_secret(keys.SECRET_NAME, standin.api_key)
         YouTube().check()
         with pytest.raises(errors.SetupError, match="API_KEY_INVALID"):
             YouTube(api_key="wrong").check()

@@ -1,0 +1,1 @@
+"""A channel's life: adding, scanning once, pausing, monitoring and removing it."""

@@ -1,0 +1,58 @@
+"""What the owner does to get a channel scanned: a key, the channel itself, pausing and resuming."""
+
+import re
+
+from replyguard_detector.errors import ReplyguardError
+from replyguard_server import audit
+from replyguard_server.audit import Actor
+from replyguard_server.database import db, encryption
+from replyguard_server.scanning import watching
+from replyguard_server.tables.channels import Channel
+from replyguard_server.youtube import keys
+from replyguard_server.youtube.client import YouTube
+from replyguard_server.youtube.oauth import Grant
+
+
+def has_key() -> bool:
+    try:
+        return keys.api_key() is not None
+    except encryption.WrongSecretKeyError:
+        return False
+
+
+def save_key(key: str) -> None:
+    """Keep the key, if YouTube accepts it."""
+    if not re.fullmatch(r"[\w-]+", key, re.ASCII):
+        raise ReplyguardError("That is not an API key. Copy it again, without quotes or spaces.")
+    YouTube(api_key=key).check()
+    encryption.write_secret(keys.SECRET_NAME, key)
+    db.session.commit()
+
+
+def add_channel(target: str, actor: Actor) -> Channel:
+    return _logged(watching.watch(target), "Started watching the channel", actor)
+
+
+def add_own_channel(grant: Grant, actor: Actor) -> Channel:
+    """Watch the channel that was picked at Google's sign-in, which needs no API key."""
+    owned = YouTube(grant.credentials()).own_channel()
+    if owned is None:
+        raise ReplyguardError(
+            "That Google account has no YouTube channel. Connect again and pick one that has."
+        )
+    return _logged(watching.watch_remote(owned), "Started watching the channel", actor)
+
+
+def set_watched(channel: Channel, watched: bool, actor: Actor) -> None:
+    if watched:
+        watching.start_watching(channel)
+        _logged(channel, "Started watching the channel", actor)
+    else:
+        watching.stop_watching(channel)
+        _logged(channel, "Paused scanning", actor)
+
+
+def _logged(channel: Channel, summary: str, actor: Actor) -> Channel:
+    audit.record(channel.id, actor, summary)
+    db.session.commit()
+    return channel

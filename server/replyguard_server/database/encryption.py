@@ -1,0 +1,48 @@
+"""Secrets at rest: encrypted with a key derived from the installation's own."""
+
+from base64 import urlsafe_b64encode
+
+from cryptography.fernet import Fernet, InvalidToken
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from sqlalchemy import delete, select
+
+from replyguard_detector.errors import ReplyguardError
+from replyguard_server.database import db
+from replyguard_server.settings import current_settings
+from replyguard_server.tables.installation import StoredSecret
+
+
+class WrongSecretKeyError(ReplyguardError):
+    pass
+
+
+def _cipher() -> Fernet:
+    derivation = HKDF(SHA256(), length=32, salt=None, info=b"replyguard vault")
+    return Fernet(urlsafe_b64encode(derivation.derive(current_settings().key.encode())))
+
+
+def encrypt(secret: str) -> str:
+    return _cipher().encrypt(secret.encode()).decode()
+
+
+def decrypt(ciphertext: str) -> str:
+    try:
+        return _cipher().decrypt(ciphertext).decode()
+    except InvalidToken:
+        raise WrongSecretKeyError(
+            "A stored secret was encrypted with another key. "
+            "Restore the earlier REPLYGUARD_SECRET_KEY, or enter the secret again."
+        ) from None
+
+
+def read_secret(name: str) -> str | None:
+    ciphertext = db.session.scalar(select(StoredSecret.ciphertext).filter_by(name=name))
+    return ciphertext and decrypt(ciphertext)
+
+
+def write_secret(name: str, secret: str | None) -> None:
+    """Store the secret, or forget it when None. The caller commits."""
+    db.session.execute(delete(StoredSecret).filter_by(name=name))
+    if secret is not None:
+        db.session.add(StoredSecret(name=name, ciphertext=encrypt(secret)))

@@ -1,0 +1,1 @@
+"""Keep, hold, reject and ban: each comment's history, and undo."""

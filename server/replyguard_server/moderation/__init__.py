@@ -1,1 +1,0 @@
-"""From a verdict to an action on YouTube: rules, decisions, the connection and the audit log."""

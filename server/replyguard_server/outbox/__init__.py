@@ -1,0 +1,1 @@
+"""Batches decisions and sends them to YouTube."""

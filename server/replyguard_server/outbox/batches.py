@@ -1,0 +1,141 @@
+"""Pending decisions that can share one call, and the recording of how that call went."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import Integer, cast, func, select, update
+
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.database.locks import lock_channel
+from replyguard_server.decisions.delivery import SETTLING_TIME, is_pending
+from replyguard_server.decisions.history import ALREADY_GONE
+from replyguard_server.tables.channels import Connection
+from replyguard_server.tables.comments import Action, StoredComment, Visibility
+from replyguard_server.tables.decisions import Decision, Delivery
+from replyguard_server.youtube.client import MAX_IDS
+
+_BANS = Decision.action.is_not_distinct_from(Action.BAN).label("bans")
+
+
+class Batch(NamedTuple):
+    channel_id: int
+    wanted: Visibility
+    ban: bool
+    lot: int
+    size: int
+    urgent: bool
+    waiting_since: datetime
+
+    @property
+    def key(self) -> tuple[int, Visibility, bool, int]:
+        return self.channel_id, self.wanted, self.ban, self.lot
+
+
+class Item(NamedTuple):
+    """A decision in a call, as it stood before the call."""
+
+    id: int
+    channel_id: int
+    comment_id: int
+    youtube_id: str
+    thread_id: str
+    refreshed_at: datetime
+    attempts: int
+    may_have_arrived: bool
+
+
+def waiting_batches() -> list[Batch]:
+    """Threats first, then the longest waiting. Those of a dead connection wait for a new one."""
+    key = (Decision.channel_id, Decision.wanted, _BANS, Decision.lot)
+    query = (
+        select(*key, func.count(), func.max(cast(Decision.urgent, Integer)), func.min(Decision.not_before))
+        .join(Connection, Connection.channel_id == Decision.channel_id)
+        .where(Decision.state == Delivery.PENDING, Decision.not_before <= now(), Connection.died_at.is_(None))
+        .group_by(*key)
+    )
+    batches = map(Batch._make, db.session.execute(query))
+    return sorted(batches, key=lambda batch: (not batch.urgent, batch.waiting_since))
+
+
+def claim(batch: Batch) -> list[Item]:
+    """Commit that these are on their way before they are, so that an undo knows, also after a crash."""
+    lock_channel(batch.channel_id)
+    first = (
+        select(Decision.id)
+        .where(is_pending(batch.channel_id), Decision.not_before <= now(), _BANS.is_(batch.ban))
+        .filter_by(wanted=batch.wanted, lot=batch.lot)
+        .order_by(Decision.urgent.desc(), Decision.id)
+        .limit(MAX_IDS)
+    )
+    query = select(
+        Decision.id,
+        Decision.channel_id,
+        Decision.comment_id,
+        StoredComment.youtube_id,
+        StoredComment.thread_id,
+        StoredComment.refreshed_at,
+        Decision.attempts,
+        Decision.may_have_arrived,
+    )
+    items = list(map(Item._make, db.session.execute(query.join(StoredComment).where(Decision.id.in_(first)))))
+    amend(items, may_have_arrived=True, attempts=Decision.attempts + 1)
+    db.session.commit()
+    return items
+
+
+def amend(items: Sequence[Item], **values: Any) -> None:
+    """Change the decisions that have not been replaced in the meantime."""
+    if items:
+        lock_channel(items[0].channel_id)
+    # Not tested with =, which would let SQLite search all pending decisions by that index.
+    pending = Decision.state.not_in([Delivery.DONE, Delivery.FAILED, Delivery.REPLACED])
+    db.session.execute(
+        update(Decision).where(Decision.id.in_([item.id for item in items]), pending).values(**values)
+    )
+
+
+def mark_refused(items: Sequence[Item], **values: Any) -> None:
+    """YouTube is known not to have acted on this call."""
+    amend([item for item in items if not item.may_have_arrived], may_have_arrived=False)
+    amend(items, **values)
+
+
+def mark_done(batch: Batch, items: Sequence[Item]) -> None:
+    _set_visibility(batch, items, batch.wanted)
+    if batch.wanted is Visibility.REJECTED:
+        # Replies vanish with their top comment. Nobody rejected them, so they count as deleted.
+        replies = update(StoredComment).where(
+            StoredComment.channel_id == batch.channel_id,
+            StoredComment.thread_id.in_([item.youtube_id for item in items]),
+            StoredComment.visibility != Visibility.REJECTED,
+        )
+        db.session.execute(replies.values(visibility=Visibility.DELETED))
+    check_at = now() + 2 * SETTLING_TIME if batch.wanted is Visibility.HELD else None
+    amend(items, state=Delivery.DONE, note=None, sent_at=now(), check_at=check_at)
+
+
+def mark_gone(batch: Batch, items: Sequence[Item]) -> None:
+    """The comments no longer exist on YouTube."""
+    if batch.wanted is Visibility.REJECTED:
+        # An earlier call whose answer was lost is what removed these.
+        mark_done(batch, [item for item in items if item.may_have_arrived])
+        items = [item for item in items if not item.may_have_arrived]
+    _set_visibility(batch, items, Visibility.DELETED)
+    if batch.ban:
+        mark_refused(items, state=Delivery.FAILED, note=f"{ALREADY_GONE} Its author may not be banned.")
+    elif batch.wanted is Visibility.PUBLISHED:
+        mark_refused(items, state=Delivery.FAILED, note=ALREADY_GONE)
+    else:
+        mark_refused(items, state=Delivery.DONE, note=ALREADY_GONE)
+
+
+def backoff(attempts: int) -> timedelta:
+    return timedelta(seconds=min(2 * 3**attempts, 3600))
+
+
+def _set_visibility(batch: Batch, items: Sequence[Item], visibility: Visibility) -> None:
+    lock_channel(batch.channel_id)
+    ids = [item.comment_id for item in items]
+    db.session.execute(update(StoredComment).where(StoredComment.id.in_(ids)).values(visibility=visibility))

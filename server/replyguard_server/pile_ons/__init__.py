@@ -1,0 +1,1 @@
+"""Finds many authors attacking in one place within a short time."""

@@ -1,0 +1,61 @@
+"""Removes text that YouTube has not given for 30 days and that cannot be fetched again."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, Select, delete, select, update
+
+from replyguard_server.clock import now
+from replyguard_server.database import db
+from replyguard_server.database.locks import lock_channel
+from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.comments import GONE, Action, EarlierText, Flag, StoredComment, Visibility
+
+RETENTION = timedelta(days=30)
+# Each is about a day of trying. Tries are counted, not time, so that downtime costs no text.
+FAILURES_BEFORE_GIVING_UP = 30
+CHANNEL_FAILURES_BEFORE_GIVING_UP = 300
+BATCH = 2000
+
+
+def refreshed_before(moment: datetime) -> ColumnElement[bool]:
+    return StoredComment.text.is_not(None) & (StoredComment.refreshed_at < moment)
+
+
+def remove_overdue(which: ColumnElement[bool], limit: int | None = None) -> int:
+    """Remove text and author's name. The row stays, with its scores and decisions. The caller commits."""
+    overdue = select(StoredComment.id).where(which, refreshed_before(now() - RETENTION)).limit(limit)
+    removal = update(StoredComment).where(StoredComment.id.in_(overdue))
+    return (
+        db.session.connection()
+        .execute(removal.values(text=None, text_hash=None, author_name=None, spans=None))
+        .rowcount
+    )
+
+
+def expire_due() -> bool:
+    """Remove a batch of what is past refreshing, and say whether there may be more."""
+    more = False
+    channels = select(Channel.id, Channel.failures).where(Channel.youtube_id.is_not(None))
+    for channel_id, failures in db.session.execute(channels).all():
+        hopeless = tuple(Visibility) if failures >= CHANNEL_FAILURES_BEFORE_GIVING_UP else GONE
+        lock_channel(channel_id)
+        which = (StoredComment.channel_id == channel_id) & StoredComment.visibility.in_(hopeless)
+        more |= remove_overdue(which, BATCH) == BATCH
+        db.session.commit()
+    db.session.execute(delete(EarlierText).where(EarlierText.refreshed_at < now() - RETENTION))
+    db.session.commit()
+    return more
+
+
+def expiring_soon(channel_id: int, days: int = 7) -> Select[StoredComment]:
+    """Abuse that was rejected, deleted or edited away, and whose text will be removed within the days."""
+    limit = now() - RETENTION + timedelta(days=days)
+    abuse = (StoredComment.flag == Flag.ABUSIVE) | StoredComment.action.in_([Action.REJECT, Action.BAN])
+    gone = select(StoredComment.id).filter_by(channel_id=channel_id)
+    gone = gone.where(StoredComment.visibility.in_(GONE), refreshed_before(limit), abuse)
+    edited = select(EarlierText.comment_id).where(
+        EarlierText.refreshed_at < limit, EarlierText.flag == Flag.ABUSIVE
+    )
+    # Adding 0 keeps SQLite from reading the whole channel.
+    in_channel = StoredComment.channel_id + 0 == channel_id
+    return select(StoredComment).where(StoredComment.id.in_(gone.union(edited)), in_channel)

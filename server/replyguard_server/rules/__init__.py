@@ -1,0 +1,1 @@
+"""What each channel flags and holds: sensitivities, blocked words, trusted and blocked authors."""

@@ -1,0 +1,81 @@
+"""Saving a channel's rules, with the owner's consent to each kind of automatic hold."""
+
+from sqlalchemy import delete, select
+
+from replyguard_detector.errors import ReplyguardError
+from replyguard_detector.verdict import Topic
+from replyguard_server import audit
+from replyguard_server.audit import Actor
+from replyguard_server.database import db, storable
+from replyguard_server.database.locks import lock_channel
+from replyguard_server.rules.flagging import Rules, matcher, rules_for
+from replyguard_server.rules.reapplying import request_reapplication
+from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.rules import ChannelRules, HoldConsent, HoldRule
+from replyguard_server.wording import counted
+from replyguard_server.youtube.connection import why_cannot_act
+
+MOST_WORDS = 1000
+LONGEST_WORD = 100
+HELD_BY_RULE = {
+    HoldRule.ABUSE: "clear abuse",
+    HoldRule.BLOCKED_WORD: "comments with a blocked word",
+    HoldRule.BLOCKED_AUTHOR: "comments by blocked authors",
+}
+
+
+def parse_words(typed: str) -> tuple[str, ...]:
+    """Words or phrases on separate lines, or between commas as YouTube Studio lists them."""
+    words = (" ".join(word.split()) for word in storable(typed).replace(",", "\n").splitlines())
+    unique = tuple({word.casefold(): word for word in words if word}.values())
+    if len(unique) > MOST_WORDS:
+        raise ReplyguardError(f"That is {len(unique):,} blocked words. Keep the list to {MOST_WORDS:,}.")
+    if any(len(word) > LONGEST_WORD for word in unique):
+        raise ReplyguardError(
+            f"A blocked phrase is over {LONGEST_WORD} characters. Put each on its own line."
+        )
+    if unusable := [word for word in unique if not matcher(unique).find(word)]:
+        raise ReplyguardError(f"“{unusable[0]}” can never match. Use letters, digits or emoji.")
+    return unique
+
+
+def consents(channel_id: int) -> dict[HoldRule, HoldConsent]:
+    given = db.session.scalars(select(HoldConsent).filter_by(channel_id=channel_id))
+    return {consent.rule: consent for consent in given}
+
+
+def save_rules(channel: Channel, rules: Rules, actor: Actor) -> None:
+    """Save the sensitivities, blocked words and holds. Turning a hold on records the actor's consent."""
+    lock_channel(channel.id)
+    before = rules_for(channel.id)
+    if rules.holds - before.holds and (reason := why_cannot_act(channel)):
+        raise ReplyguardError(reason)
+    if changes := _flagging_changes(before, rules):
+        sensitivities = {topic: rules.sensitivity(topic) for topic in Topic}
+        words = list(rules.blocked_words)
+        db.session.merge(
+            ChannelRules(channel_id=channel.id, sensitivities=sensitivities, blocked_words=words)
+        )
+        request_reapplication(channel.id)
+    for rule in sorted(rules.holds - before.holds):
+        db.session.merge(HoldConsent(channel_id=channel.id, rule=rule, given_by=actor.name))
+        changes.append(f"Consented to holding {HELD_BY_RULE[rule]} automatically")
+    for rule in sorted(before.holds - rules.holds):
+        db.session.execute(delete(HoldConsent).filter_by(channel_id=channel.id, rule=rule))
+        changes.append(f"Stopped holding {HELD_BY_RULE[rule]} automatically")
+    for change in changes:
+        audit.record(channel.id, actor, change)
+    db.session.commit()
+
+
+def _flagging_changes(before: Rules, after: Rules) -> list[str]:
+    changes = [
+        f"Set the sensitivity for the topic “{topic}” to {after.sensitivity(topic)}"
+        for topic in Topic
+        if after.sensitivity(topic) is not before.sensitivity(topic)
+    ]
+    if added := set(after.blocked_words) - set(before.blocked_words):
+        changes.append(f"Added {counted(len(added), 'blocked word')}")
+    if removed := set(before.blocked_words) - set(after.blocked_words):
+        changes.append(f"Removed {counted(len(removed), 'blocked word')}")
+    return changes

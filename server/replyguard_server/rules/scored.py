@@ -1,0 +1,44 @@
+"""Stored comments as the rules see them, read as plain rows since there may be millions."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Select, select
+
+from replyguard_detector.verdict import Topic, Verdict
+from replyguard_server.database import db
+from replyguard_server.tables.comments import Action, Flag, StoredComment, Visibility, kinds_of
+
+
+class Scored(NamedTuple):
+    id: int
+    video_id: int | None
+    author_id: str | None
+    author_name: str | None
+    text: str | None
+    text_hash: int | None
+    published_at: datetime
+    visibility: Visibility
+    action: Action | None
+    score: float | None
+    own_score: float | None
+    topic: Topic | None
+    kind_bits: int
+    flag: Flag
+    flag_reason: str | None
+    priority: int
+
+    def rule_input(self) -> tuple[Verdict, str | None, str | None]:
+        """The arguments of Rules.assess."""
+        topic, kinds = self.topic or Topic.OTHER, kinds_of(self.kind_bits)
+        verdict = Verdict(None, self.score, self.own_score, None, False, topic, kinds, [], None)
+        return verdict, self.text, self.author_id
+
+
+SCORED: Select = select(*(getattr(StoredComment, name) for name in Scored._fields)).where(  # type: ignore[type-arg]
+    StoredComment.model_version.is_not(None)
+)
+
+
+def read_scored(query: Select) -> list[Scored]:  # type: ignore[type-arg]
+    return list(map(Scored._make, db.session.execute(query)))

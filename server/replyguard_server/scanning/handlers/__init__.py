@@ -1,0 +1,1 @@
+"""One handler for each purpose of a sync task."""

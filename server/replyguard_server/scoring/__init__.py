@@ -1,0 +1,1 @@
+"""Scores what is stored, then applies the rules, automatic holds and alerts."""

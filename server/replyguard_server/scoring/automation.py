@@ -1,0 +1,72 @@
+"""What follows when comments are flagged: automatic holds, alerts and the search for pile-ons."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from replyguard_server.alerts.queue import raise_alert
+from replyguard_server.audit import Actor
+from replyguard_server.database import db
+from replyguard_server.decisions.history import Choice, Subject, add_decisions
+from replyguard_server.detection import current_detector
+from replyguard_server.pile_ons.requests import request_search
+from replyguard_server.rules.flagging import rules_for
+from replyguard_server.rules.scored import SCORED, Scored, read_scored
+from replyguard_server.tables.alerts import AlertKind
+from replyguard_server.tables.channels import Channel, Video
+from replyguard_server.tables.comments import GONE, THREAT_PRIORITY, Action, Flag, StoredComment, Visibility
+from replyguard_server.tables.decisions import Decision
+from replyguard_server.tables.rules import HoldRule
+from replyguard_server.youtube.connection import why_cannot_act
+
+RULE_ACTORS = {
+    HoldRule.ABUSE: Actor("Rule: clear abuse"),
+    HoldRule.BLOCKED_WORD: Actor("Rule: blocked word"),
+    HoldRule.BLOCKED_AUTHOR: Actor("Rule: blocked author"),
+}
+
+
+def on_scored(channel_id: int, comment_ids: Collection[int], live: bool) -> None:
+    """Called in the transaction that flags the comments, so that nothing is lost or doubled.
+
+    `live` is for text that has just been written. A backfill or a re-scoring holds nothing and alerts no one.
+    """
+    channel = db.session.get_one(Channel, channel_id)
+    if channel.imported or not comment_ids:
+        return
+    comments = read_scored(SCORED.where(StoredComment.id.in_(comment_ids)))
+    abusive = [comment for comment in comments if comment.flag is Flag.ABUSIVE]
+    request_search((comment.video_id for comment in abusive), live)
+    if live:
+        _hold(channel, comments)
+        for comment in abusive:
+            if (
+                comment.priority >= THREAT_PRIORITY
+                and comment.action is not Action.KEEP
+                and comment.visibility not in GONE
+            ):
+                _alert_of_threat(channel, comment)
+
+
+def _hold(channel: Channel, comments: list[Scored]) -> None:
+    rules = rules_for(channel.id)
+    if not rules.holds or why_cannot_act(channel):
+        return
+    threshold = current_detector().hold_threshold
+    caught = defaultdict(list)
+    for comment in comments:
+        if rule := rules.hold_rule(*comment.rule_input(), threshold):
+            caught[rule].append(comment.id)
+    for rule, ids in caught.items():
+        add_decisions(channel, ids, _hold_if_undecided, RULE_ACTORS[rule], "Hold {}", automatic=True)
+
+
+def _hold_if_undecided(comment: Subject, _last: Decision | None) -> Choice | None:
+    undecided = comment.action is None and comment.visibility is Visibility.PUBLISHED
+    return Choice(Action.HOLD, None) if undecided else None
+
+
+def _alert_of_threat(channel: Channel, comment: Scored) -> None:
+    video = db.session.get(Video, comment.video_id) if comment.video_id else None
+    place = f" under “{video.title}”" if video and video.title else ""
+    key = f"threat:{comment.id}:{comment.text_hash}"
+    raise_alert(channel.id, AlertKind.THREAT, key, f"A likely threat was posted{place}.", comment.id)

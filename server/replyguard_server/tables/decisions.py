@@ -1,0 +1,90 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from replyguard_server.clock import now
+from replyguard_server.tables.base import Base
+from replyguard_server.tables.comments import Action, Visibility
+
+FINAL_ACTIONS = (Action.REJECT, Action.BAN)
+
+
+class AuditEntry(Base):
+    """Who did what. It holds no comment text or author name, since it outlives both."""
+
+    __tablename__ = "audit_entries"
+    __table_args__ = (Index(None, "channel_id", "id"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"))
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    actor_name: Mapped[str]
+    account_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    summary: Mapped[str]
+    # The YouTube author that the entry is about.
+    author_id: Mapped[str | None]
+
+
+class Delivery(StrEnum):
+    PENDING = "pending"
+    DONE = "done"
+    FAILED = "failed"
+    # Undone, or overtaken by a later decision, before it was known to have taken effect.
+    REPLACED = "replaced"
+
+
+class Decision(Base):
+    """One step in a comment's history. Only a comment's latest can be pending or failed."""
+
+    __tablename__ = "decisions"
+    __table_args__ = (
+        Index(None, "comment_id", "id"),
+        Index(None, "batch_id", "state"),
+        Index(None, "state", "channel_id", "id"),
+        Index(None, "channel_id", "id"),
+        Index(None, "check_at"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"))
+    comment_id: Mapped[int] = mapped_column(ForeignKey("comments.id", ondelete="CASCADE"))
+    batch_id: Mapped[int] = mapped_column(ForeignKey("audit_entries.id", ondelete="CASCADE"))
+    actor_name: Mapped[str]
+    automatic: Mapped[bool]
+    created_at: Mapped[datetime]
+
+    # None when an undo leaves the comment undecided.
+    action: Mapped[Action | None]
+    # What an undo goes back to: the earlier action or, without one, the undecided comment's visibility.
+    earlier_action: Mapped[Action | None]
+    undecided_visibility: Mapped[Visibility]
+
+    # What YouTube is asked for.
+    wanted: Mapped[Visibility]
+    urgent: Mapped[bool]
+    not_before: Mapped[datetime]
+    state: Mapped[Delivery]
+    note: Mapped[str | None]
+    # True from just before a call until YouTube is known to have refused it.
+    may_have_arrived: Mapped[bool] = mapped_column(default=False)
+    # An earlier decision may have arrived unconfirmed, so the stored visibility cannot be relied on.
+    in_doubt: Mapped[bool]
+    attempts: Mapped[int] = mapped_column(default=0)
+    # Decisions share a call only if they share this. It sets apart those suspected of sinking a batch.
+    lot: Mapped[int] = mapped_column(default=0)
+    sent_at: Mapped[datetime | None]
+    # When to look whether YouTube really hid the comment.
+    check_at: Mapped[datetime | None]
+    # A failure that someone has seen and will not retry.
+    dismissed: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def final(self) -> bool:
+        """A rejection that has gone to YouTube, or is on its way there."""
+        return self.action in FINAL_ACTIONS and self.may_have_arrived and self.state is not Delivery.FAILED
+
+    @property
+    def undoable(self) -> bool:
+        return self.action is not None and not self.final

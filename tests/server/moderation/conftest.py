@@ -1,1 +1,0 @@
-from tests.server.moderation.scene import any_scene, clock, scene  # noqa: F401
