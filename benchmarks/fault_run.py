@@ -59,8 +59,8 @@ class FaultRun:
         self.redis = stack.enter_context(Redis()) if "database_url" in settings else None
         stack.enter_context(stack.enter_context(open_app(home, **settings)).app_context())
         self.channel = watch(HANDLE)
-        connect_channel(standin, self.channel)
-        standin.traps.failure_rate = 0.05
+        connect_channel(standin.oauth, self.channel)
+        standin.faults.failure_rate = 0.05
         if self.redis:
             settings["broker_url"] = self.redis.url
             self.start("beat")

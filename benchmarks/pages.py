@@ -36,7 +36,7 @@ FEWEST_SAMPLES = 20
 STOPWATCH = """() => {
     window.presses = [];
     addEventListener("keydown", (event) => requestAnimationFrame(() => setTimeout(() => {
-        const arrived = document.activeElement.matches(".comment:not(.settled)");
+        const arrived = document.activeElement.matches(".comment:not(.decided)");
         presses.push(arrived ? performance.now() - event.timeStamp : Infinity);
     })));
 }"""

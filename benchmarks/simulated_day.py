@@ -85,7 +85,7 @@ class Day:
         settings = current_app.config["SETTINGS"]
         default, settings.youtube_daily_quota = settings.youtube_daily_quota, 10**7
         self.channel = watch(HANDLE)
-        connect_channel(self.standin, self.channel)
+        connect_channel(self.standin.oauth, self.channel)
         self.clock.work()
         settings.youtube_daily_quota = default
         db.session.execute(update(QuotaDay).values(reading=0))

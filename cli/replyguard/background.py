@@ -47,19 +47,19 @@ def run_background(settings: Settings, *, worker: bool, beat: bool) -> None:
 @contextmanager
 def supervised(settings: Settings) -> Iterator[None]:
     """Keep a worker and its beat running in a child process, and start it again if it dies."""
-    leaving = Event()
+    stopping = Event()
 
     def keep_alive() -> None:
-        while not leaving.is_set():
+        while not stopping.is_set():
             child = multiprocessing.get_context("spawn").Process(target=_run_child, args=(settings,))
             child.start()
-            while child.is_alive() and not leaving.wait(0.2):
+            while child.is_alive() and not stopping.wait(0.2):
                 pass
             child.terminate()
             child.join(GRACE_SECONDS)
             # Safe at any point: an unfinished step is taken up again when its lease ends.
             child.kill()
-            if not leaving.wait(RESTART_AFTER_SECONDS):
+            if not stopping.wait(RESTART_AFTER_SECONDS):
                 log.error("restarting the worker", exit_code=child.exitcode)
 
     supervisor = Thread(target=keep_alive)
@@ -67,16 +67,16 @@ def supervised(settings: Settings) -> Iterator[None]:
     try:
         yield
     finally:
-        leaving.set()
+        stopping.set()
         supervisor.join()
 
 
 def _run_child(settings: Settings) -> None:
-    def follow_parent() -> None:
+    def exit_with_parent() -> None:
         parent = multiprocessing.parent_process()
         assert parent is not None
         parent.join()
         os.kill(os.getpid(), signal.SIGTERM)
 
-    Thread(target=follow_parent, daemon=True).start()
+    Thread(target=exit_with_parent, daemon=True).start()
     run_background(settings, worker=True, beat=True)

@@ -10,18 +10,18 @@ LINE = "{:<10} {:>5}  {:<9} {:<24} {}"
 
 def as_table(scored: Iterable[tuple[str, Verdict]]) -> Iterator[bytes]:
     heading = LINE.format("verdict", "score", "topic", "kinds", "comment")
-    room = max(shutil.get_terminal_size((160, 0)).columns - heading.index("comment") - 1, 30)
+    width = max(shutil.get_terminal_size((160, 0)).columns - heading.index("comment") - 1, 30)
     yield f"{heading}\n".encode()
     for text, verdict in scored:
-        # A comment's control characters must not steer the terminal.
-        shown = "".join(letter if letter.isprintable() else " " for letter in text[:room])
+        # A comment's control characters must not reach the terminal.
+        shown = "".join(letter if letter.isprintable() else " " for letter in text[:width])
         score = "" if verdict.score is None else f"{verdict.score:.2f}"
         kinds = verdict.unchecked or ", ".join(verdict.kinds)
-        line = LINE.format(_word(verdict), score, verdict.topic, kinds, shown + "…" * (len(text) > room))
+        line = LINE.format(_label(verdict), score, verdict.topic, kinds, shown + "…" * (len(text) > width))
         yield f"{line}\n".encode()
 
 
-def _word(verdict: Verdict) -> str:
+def _label(verdict: Verdict) -> str:
     if verdict.unchecked:
         return "unchecked"
     return "abusive" if verdict.abusive else "review" if verdict.review else "clean"

@@ -42,7 +42,7 @@ def run_web_server(app: Flask, listener: socket.socket, welcome: tuple[str, str]
         # Loaded now, so that a ready server answers its first request quickly.
         current_detector()
 
-    # Otherwise the collector walks all that was loaded, now and then stalling a request for 90 ms.
+    # Otherwise the garbage collector scans all that was loaded, which can stall a request for 90 ms.
     gc.freeze()
     address = public_url or _local_address(listener)
     click.echo(f"Replyguard is running at {address} (Ctrl-C stops it).")

@@ -9,7 +9,7 @@ def findings(result):
 
 def test_doctor_passes_a_sound_installation_and_names_each_fault(app, standin, replyguard, redis_url):
     with app.app_context():
-        connect_channel(standin, watch(standin.add_channel()))
+        connect_channel(standin.oauth, watch(standin.add_channel()))
     sound = replyguard("doctor", broker_url=redis_url)
     assert findings(sound) == dict.fromkeys(
         ["model", "broker", "database", "worker", "API key", "token"], True

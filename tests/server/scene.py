@@ -38,7 +38,7 @@ class Scene:
         db.session.add(self.video)
         db.session.commit()
         if connected:
-            connect_channel(standin, self.channel, OLIVE.name)
+            connect_channel(standin.oauth, self.channel, OLIVE.name)
 
     def post(
         self,

@@ -42,7 +42,7 @@ class Site:
     def watch(self, connected=False):
         self.channel = watch("@kettle")
         if connected:
-            connect_channel(self.standin, self.channel)
+            connect_channel(self.standin.oauth, self.channel)
         self.clock.work()
         self.clock.sleep(seconds=2)
         self.standin.calls.clear()

@@ -40,7 +40,7 @@ def command(target: str, watch: bool, full: bool) -> None:
     from replyguard_server.youtube import quota
 
     configure_logs()
-    # What cannot be read is named once, at the end.
+    # Read failures are reported together at the end, so they are not logged as they happen.
     logging.getLogger(failures.__name__).setLevel(logging.ERROR)
     with create_app(load_settings()).app_context():
         # A wrong model must fail before any quota is spent.

@@ -25,7 +25,7 @@ from replyguard_server.tables.channels import Channel
 
 SECONDS_BETWEEN_ARRIVALS = 12
 # A real installation's settings must not reach the demo: it would write to that database.
-APART = dict.fromkeys(["database_url", "broker_url", "secret_key", "public_url", "heartbeat_url"])
+UNSET = dict.fromkeys(["database_url", "broker_url", "secret_key", "public_url", "heartbeat_url"])
 
 
 def run_demo(host: str, port: int, data: Path | None) -> None:
@@ -42,25 +42,25 @@ def run_demo(host: str, port: int, data: Path | None) -> None:
             youtube_api_url=standin.url,
             youtube_api_key=standin.api_key,
             youtube_daily_quota=1_000_000,
-            **APART,
+            **UNSET,
         )
         app = create_web_app(settings, host)
         with app.app_context():
             channel = watch(youtube_id)
-            connect_channel(standin, channel)
+            connect_channel(standin.oauth, channel)
             welcome = ("Open this link to sign in to the demo:", demo_sign_in_path())
         click.echo(f"The demo keeps its data in {home} until it stops.", err=True)
-        lively = nullcontext() if data else _posting(app, channel.id, arrivals(standin, youtube_id))
-        with supervised(settings), lively:
+        posting = nullcontext() if data else _posting(app, channel.id, arrivals(standin, youtube_id))
+        with supervised(settings), posting:
             run_web_server(app, listener, welcome)
 
 
 @contextmanager
 def _posting(app: Flask, channel_id: int, comments: Iterator[str]) -> Iterator[None]:
-    leaving = Event()
+    stopping = Event()
 
     def post() -> None:
-        while not leaving.wait(SECONDS_BETWEEN_ARRIVALS):
+        while not stopping.wait(SECONDS_BETWEEN_ARRIVALS):
             next(comments)
             # Nobody watching a demo would wait for the next regular poll.
             with app.app_context():
@@ -72,5 +72,5 @@ def _posting(app: Flask, channel_id: int, comments: Iterator[str]) -> Iterator[N
     try:
         yield
     finally:
-        leaving.set()
+        stopping.set()
         poster.join()

@@ -14,7 +14,7 @@ SAMPLES = json.loads(files(__package__).joinpath("samples.json").read_bytes())
 
 
 def add_sample_channel(standin: StandIn) -> str:
-    chance = random.Random(0)
+    rng = random.Random(0)
     channel = standin.add_channel(SAMPLES["channel"]["title"], SAMPLES["channel"]["handle"])
     for sample in SAMPLES["videos"]:
         age = timedelta(days=sample["days_ago"])
@@ -22,16 +22,16 @@ def add_sample_channel(standin: StandIn) -> str:
         video = standin.add_video(channel, sample["title"], uploaded)
         for thread in sample["threads"]:
             # Most comments come soon after the upload.
-            time = uploaded + 0.85 * age * chance.random() ** 2
+            time = uploaded + 0.85 * age * rng.random() ** 2
             top = standin.add_comment(video, thread["text"], thread["author"], time)
             for reply in thread["replies"]:
-                time += timedelta(minutes=chance.uniform(1, 5))
+                time += timedelta(minutes=rng.uniform(1, 5))
                 standin.add_reply(top, reply["text"], reply["author"], time)
     return channel
 
 
 def arrivals(standin: StandIn, channel: str) -> Iterator[str]:
-    """Each step posts one more comment below the newest video, without end."""
+    """An endless iterator. Each `next` posts a comment under the newest video, and returns its id."""
     video = max(standin.channels[channel].videos, key=lambda video: video.published_at)
     for sample in cycle(SAMPLES["arrivals"]):
         yield standin.add_comment(video.id, sample["text"], sample["author"])

@@ -1,16 +1,13 @@
 """comments.setModerationStatus."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from flask import Response, g, request
 
-from replyguard.standin.content import DELETED, HELD, PUBLISHED, REJECTED, Comment
+from replyguard.standin.api import Api
 from replyguard.standin.errors import ApiError
+from replyguard.standin.models import DELETED, HELD, PUBLISHED, REJECTED, Comment
 from replyguard.standin.request import ids
-
-if TYPE_CHECKING:
-    from replyguard.standin.server import StandIn
 
 
 @dataclass
@@ -22,12 +19,12 @@ class Moderation:
     acts_despite_bad_ids: bool = False
     # A hold of a comment that a moderator has published succeeds, and does nothing.
     ignores_holds_once_published: bool = False
-    # So many of the next calls take effect, and then answer with a server error.
+    # This many of the next calls take effect, and then answer with a server error.
     lost_answers: int = 0
     published: set[str] = field(default_factory=set)
 
 
-def _objection(comment: Comment | None) -> str | None:
+def _refusal_reason(comment: Comment | None) -> str | None:
     if comment is None or {comment.status, (comment.parent or comment).status} & {DELETED, REJECTED}:
         return "commentNotFound"
     if comment.video.channel.id != g.owner:
@@ -37,19 +34,19 @@ def _objection(comment: Comment | None) -> str | None:
     return "operationNotSupported" if comment.legacy else None
 
 
-def mount(standin: "StandIn") -> Moderation:
+def add_routes(api: Api) -> Moderation:
     moderation = Moderation()
 
     def change(comment: Comment, status: str, ban: bool) -> None:
         if status == HELD and moderation.ignores_holds_once_published and comment.id in moderation.published:
             return
-        standin.set_status(comment.id, status)
+        api.set_status(comment.id, status)
         if status == PUBLISHED:
             moderation.published.add(comment.id)
         if ban and comment.author:
-            standin.banned.add((comment.video.channel.id, comment.author))
+            api.banned.add((comment.video.channel.id, comment.author))
 
-    @standin.app.post("/youtube/v3/comments/setModerationStatus", endpoint="comments.setModerationStatus")
+    @api.app.post("/youtube/v3/comments/setModerationStatus", endpoint="comments.setModerationStatus")
     def set_moderation_status() -> Response:
         status, ban = request.args.get("moderationStatus"), request.args.get("banAuthor") == "true"
         if g.owner is None:
@@ -60,14 +57,14 @@ def mount(standin: "StandIn") -> Moderation:
             raise ApiError("invalidParameter")
         if ban and status != REJECTED:
             raise ApiError("banWithoutReject")
-        with standin.lock:
-            objections = {id: _objection(standin.comments.get(id)) for id in ids()}
-            first_objection = next(filter(None, objections.values()), None)
-            if first_objection is None or moderation.acts_despite_bad_ids:
-                for id in (id for id, objection in objections.items() if objection is None):
-                    change(standin.comments[id], status, ban)
-            if first_objection:
-                raise ApiError(first_objection)
+        with api.lock:
+            reasons = {id: _refusal_reason(api.comments.get(id)) for id in ids()}
+            first_reason = next(filter(None, reasons.values()), None)
+            if first_reason is None or moderation.acts_despite_bad_ids:
+                for id in (id for id, reason in reasons.items() if reason is None):
+                    change(api.comments[id], status, ban)
+            if first_reason:
+                raise ApiError(first_reason)
             if moderation.lost_answers:
                 moderation.lost_answers -= 1
                 raise ApiError("backendError")

@@ -4,19 +4,17 @@ from base64 import urlsafe_b64encode
 from dataclasses import dataclass, field
 from hashlib import sha256
 from secrets import token_urlsafe
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from flask import render_template_string, request
 from flask.typing import ResponseReturnValue
 
+from replyguard.standin.api import Api
 from replyguard_server.audit import Actor
 from replyguard_server.tables.channels import Channel
 from replyguard_server.youtube.connection import connect
 from replyguard_server.youtube.oauth import SCOPE, Grant, OAuthClient, save_client
-
-if TYPE_CHECKING:
-    from replyguard.standin.server import StandIn
 
 CONSENT_PAGE = """<!doctype html>
 <html lang="en">
@@ -33,12 +31,12 @@ class Code(NamedTuple):
     channel: str
     redirect_uri: str
     challenge: str
-    lasting: bool
+    offline: bool
 
 
 @dataclass
 class OAuth:
-    standin: "StandIn"
+    api: Api
     client_id: str = "1234567890-standin.apps.googleusercontent.com"
     client_secret: str = "stand-in-secret-for-local-use"
     # What consent grants, whatever was asked for.
@@ -55,9 +53,9 @@ class OAuth:
         return Grant(self.client_id, self.client_secret, token)
 
     def revoke(self, channel: str) -> None:
-        """Kill the channel's tokens, as happens after seven days in Testing mode."""
-        with self.standin.lock:
-            for tokens in (self.refresh_tokens, self.standin.access_tokens):
+        """Revoke the channel's tokens, as happens after seven days in Testing mode."""
+        with self.api.lock:
+            for tokens in (self.refresh_tokens, self.api.access_tokens):
                 for token in [token for token, owner in tokens.items() if owner == channel]:
                     del tokens[token]
 
@@ -71,15 +69,15 @@ class OAuth:
             SCOPE,
         ):
             return {"error": "invalid_request"}, 400
-        lasting = asked.get("access_type") == "offline" and "consent" in asked.get("prompt", "").split()
+        offline = asked.get("access_type") == "offline" and "consent" in asked.get("prompt", "").split()
 
         def answer(**values: str) -> str:
             return f"{asked['redirect_uri']}?{urlencode({'state': asked['state'], **values})}"
 
         choices = []
-        for channel in self.standin.channels.values():
+        for channel in self.api.channels.values():
             code = token_urlsafe()
-            self._codes[code] = Code(channel.id, asked["redirect_uri"], asked["code_challenge"], lasting)
+            self._codes[code] = Code(channel.id, asked["redirect_uri"], asked["code_challenge"], offline)
             choices.append((channel.title, answer(code=code)))
         choices.append(("Cancel", answer(error="access_denied")))
         return render_template_string(CONSENT_PAGE, choices=choices)
@@ -98,30 +96,30 @@ class OAuth:
             proof = urlsafe_b64encode(sha256(form["code_verifier"].encode()).digest()).decode().rstrip("=")
             genuine = code and (code.redirect_uri, code.challenge) == (form["redirect_uri"], proof)
             channel = code.channel if code and genuine else None
-            if channel and code and code.lasting:
+            if channel and code and code.offline:
                 answer["refresh_token"] = self.grant(channel).refresh_token
         if channel is None:
             return {"error": "invalid_grant", "error_description": "Token has been expired or revoked."}, 400
         access_token = token_urlsafe()
-        self.standin.access_tokens[access_token] = channel
+        self.api.access_tokens[access_token] = channel
         return answer | {"access_token": access_token}
 
     def revoke_token(self) -> ResponseReturnValue:
-        if channel := (self.refresh_tokens | self.standin.access_tokens).get(request.values["token"]):
+        if channel := (self.refresh_tokens | self.api.access_tokens).get(request.values["token"]):
             self.revoke(channel)
             return {}
         return {"error": "invalid_token"}, 400
 
 
-def mount(standin: "StandIn") -> OAuth:
-    oauth = OAuth(standin)
-    standin.app.get("/o/oauth2/v2/auth")(oauth.show_consent)
-    standin.app.post("/token")(oauth.issue_token)
-    standin.app.post("/revoke")(oauth.revoke_token)
+def add_routes(api: Api) -> OAuth:
+    oauth = OAuth(api)
+    api.app.get("/o/oauth2/v2/auth")(oauth.show_consent)
+    api.app.post("/token")(oauth.issue_token)
+    api.app.post("/revoke")(oauth.revoke_token)
     return oauth
 
 
-def connect_channel(standin: "StandIn", channel: Channel, actor_name: str = "Demo") -> None:
+def connect_channel(google: OAuth, channel: Channel, actor_name: str = "Demo") -> None:
     """Connect a stored channel without a browser. Needs an app context, and commits."""
-    save_client(OAuthClient(standin.oauth.client_id, standin.oauth.client_secret))
-    connect(channel, standin.oauth.grant(str(channel.youtube_id)), Actor(actor_name))
+    save_client(OAuthClient(google.client_id, google.client_secret))
+    connect(channel, google.grant(str(channel.youtube_id)), Actor(actor_name))

@@ -6,10 +6,10 @@ from typing import Any
 
 from flask import request
 
-from replyguard.standin.content import HELD, PUBLISHED, Comment
+from replyguard.standin.faults import Faults
+from replyguard.standin.models import HELD, PUBLISHED, Comment
 from replyguard.standin.request import listed
-from replyguard.standin.traps import Traps
-from replyguard.standin.world import World
+from replyguard.standin.store import Store
 
 EMBEDDED_REPLIES = 5
 
@@ -30,12 +30,12 @@ def page(kind: str, items: list[Resource], token: str | None = None) -> Resource
     return body | {"nextPageToken": token} if token else body
 
 
-class Presenter:
-    """Presents comments as the current request asks for them."""
+class Serializer:
+    """Turns comments into JSON, in the format that the current request asks for."""
 
-    def __init__(self, world: World, traps: Traps) -> None:
-        self.world = world
-        self.traps = traps
+    def __init__(self, store: Store, faults: Faults) -> None:
+        self.store = store
+        self.faults = faults
         self.plain = request.values.get("textFormat") == "plainText"
         self.with_replies = "replies" in listed("part")
 
@@ -50,17 +50,17 @@ class Presenter:
             "publishedAt": timestamp(comment.position[0]),
             "updatedAt": timestamp(comment.updated),
         }
-        if not self.traps.no_text_original:
+        if not self.faults.no_text_original:
             snippet["textOriginal"] = comment.text
         if comment.author:
-            snippet["authorChannelId"] = {"value": self.world.author_id(comment.author)}
+            snippet["authorChannelId"] = {"value": self.store.author_id(comment.author)}
         if with_video:
             snippet["videoId"] = comment.video.id
         if comment.parent:
             snippet["parentId"] = comment.parent.id
         if comment.status == HELD:
             snippet["moderationStatus"] = HELD
-        if comment.id in self.traps.malformed:
+        if comment.id in self.faults.malformed:
             snippet = {}
         return {"kind": "youtube#comment", "etag": "etag", "id": comment.id, "snippet": snippet}
 
@@ -74,7 +74,7 @@ class Presenter:
                 "channelId": top.video.channel.id,
                 "videoId": top.video.id,
                 "topLevelComment": self.comment(top, with_video=True),
-                "totalReplyCount": len(replies) + self.traps.phantom_replies.get(top.id, 0),
+                "totalReplyCount": len(replies) + self.faults.extra_reply_counts.get(top.id, 0),
                 "canReply": True,
                 "isPublic": True,
             },

@@ -24,7 +24,7 @@ USED_UP = "This invitation has expired or has been used. Ask the owner for a new
 
 
 def _reach(address: str) -> Literal["computer", "network", "anywhere"]:
-    """From how far away the address can be opened."""
+    """Where the address can be opened from."""
     host = urlsplit(address).hostname or ""
     try:
         ip = ip_address(host)
@@ -96,7 +96,7 @@ def withdraw(channel: Channel, invitation_id: int) -> ResponseReturnValue:
 @blueprint.route("/join", methods=["GET", "POST"])
 @access.public
 def join() -> ResponseReturnValue:
-    """Opening the link uses nothing up, since chat apps open links to make previews."""
+    """Only a POST uses the invitation up, since chat apps open links to make previews."""
     invitation = members.find_invitation(request.args.get("token", "")) or abort(410, USED_UP)
     channel, visitor = invitation.channel, access.optional_account()
     if visitor and visitor.is_owner:

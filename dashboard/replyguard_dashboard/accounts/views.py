@@ -22,7 +22,7 @@ LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f]*")
 
 
 def _was_refused(response: Response) -> bool:
-    """A right password redirects. A wrong one shows the form again."""
+    """Whether the password was wrong: that shows the form again, where a right one redirects."""
     return response.status_code == 200
 
 
@@ -32,7 +32,7 @@ def _name_tried() -> str:
 
 _limit_guesses = partial(limiter.shared_limit, methods=["POST"], deduct_when=_was_refused)
 limit_by_address = _limit_guesses("10 per 5 minutes", scope="password-by-address")
-# Looser, since anyone can use it up to keep the account's holder waiting.
+# Looser, since anyone could exhaust this limit to lock the account's holder out.
 limit_by_name = _limit_guesses("100 per hour", scope="password-by-name", key_func=_name_tried)
 
 

@@ -17,7 +17,7 @@ blueprint = feature_blueprint("authors")
 
 
 def _requested_author(channel: Channel) -> tuple[str, str]:
-    """Id and name. The id is a query argument, since an imported one can be any text."""
+    """The author's id and name. The id is a query argument, since an imported one can be any text."""
     author_id = storable(request.args.get("author_id", ""))
     return author_id, name_of(channel.id, author_id) or abort(404)
 

@@ -26,7 +26,7 @@ def _redirect_uri() -> str:
     return own_address() + url_for("connection.oauth_callback")
 
 
-def _leave_for_google(channel_id: int | None) -> ResponseReturnValue:
+def _redirect_to_google(channel_id: int | None) -> ResponseReturnValue:
     url, attempt = oauth.begin(_redirect_uri())
     session["oauth"] = [channel_id, *attempt]
     return redirect(url)
@@ -35,7 +35,7 @@ def _leave_for_google(channel_id: int | None) -> ResponseReturnValue:
 @blueprint.route("/start/oauth", methods=["GET", "POST"])
 @owner_only
 def oauth_client() -> ResponseReturnValue:
-    """With ?channel=, a step in connecting that channel. Without, Google says which channel it is."""
+    """Save the OAuth client, then go on to connect `?channel=`, or else the channel picked at Google."""
     saved = oauth.saved_client()
     channel_id = request.args.get("channel", type=int)
     form = ClientForm(client_id=saved and saved.client_id)
@@ -60,14 +60,14 @@ def oauth_client() -> ResponseReturnValue:
 @blueprint.post("/start/connect")
 @owner_only
 def connect_new() -> ResponseReturnValue:
-    return _leave_for_google(None)
+    return _redirect_to_google(None)
 
 
 @blueprint.post("/channels/<int:channel_id>/connect")
 @channel_owner
 def connect_channel(channel: Channel) -> ResponseReturnValue:
     require_youtube(channel)
-    return _leave_for_google(channel.id)
+    return _redirect_to_google(channel.id)
 
 
 @blueprint.get("/oauth/callback")

@@ -18,7 +18,7 @@ blueprint = feature_blueprint("evidence")
 @blueprint.route("/channels/<int:channel_id>/evidence", methods=["GET", "POST"])
 @channel_member
 def report(channel: Channel) -> str:
-    """On the comments named in the form, or else on all that match the filter."""
+    """A report on the comments named in the form, or else on all that match the filter."""
     selection = requested_selection(channel)
     chosen = set(requested_comments(channel)[0])
     ids = evidence_among(selection, chosen if chosen or request.values.get("groups") else None)

@@ -37,7 +37,7 @@ def _requested_action(channel: Channel) -> Action:
 @blueprint.post("/preview")
 @channel_member
 def preview(channel: Channel) -> dict[str, Any]:
-    """The confirmation names the exact comments, so that none arriving meanwhile is swept in."""
+    """The confirmation dialog. It lists exact ids, so that comments arriving meanwhile are left out."""
     action = _requested_action(channel)
     ids, copies = requested_comments(channel)
     if "all" in request.form:

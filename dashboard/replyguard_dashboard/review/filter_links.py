@@ -24,7 +24,7 @@ TAB_LABELS = {
 
 
 def default_days(channel: Channel, tab: str) -> int:
-    """Only the queue is limited: an old held comment is the one most in need of a look."""
+    """Only To review has a default period. Other tabs must show old comments, such as holds near expiry."""
     return QUEUE_DAYS if tab == Tab.REVIEW and not channel.imported else 0
 
 
@@ -33,7 +33,7 @@ def queue_url(wanted: CommentFilter, **changes: Any) -> str:
 
 
 def tab_links(channel: Channel, wanted: CommentFilter) -> Iterator[tuple[Tab, str, str]]:
-    """A period that the reader chose goes along to the other tabs. A tab's own default does not."""
+    """Each tab with its label and address. A period that the reader chose is kept, but a default is not."""
     days = None if wanted.days == default_days(channel, wanted.tab) else wanted.days
     for tab, label in TAB_LABELS.items():
         if not (channel.imported and tab in (Tab.HELD, Tab.DECIDED)):

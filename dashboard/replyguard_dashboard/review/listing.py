@@ -1,4 +1,4 @@
-"""A list of comments as templates need it, and the comments that a request from that list names."""
+"""Loads a page of comments for the templates, and reads which comments a request has selected."""
 
 from dataclasses import dataclass
 from itertools import chain
@@ -66,7 +66,7 @@ def requested_ids(field: str = "ids") -> list[int]:
 
 
 def requested_comments(channel: Channel) -> tuple[list[int], dict[int, list[int]]]:
-    """The comments in `ids` and the copies of those in `groups`, and which copies each group had."""
-    leaders = requested_ids("groups")
-    copies = copies_by_leader(requested_selection(channel), leaders) if leaders else {}
+    """All selected ids, with each card in `groups` expanded to its copies, and those copies by card."""
+    groups = requested_ids("groups")
+    copies = copies_by_leader(requested_selection(channel), groups) if groups else {}
     return list(chain(requested_ids(), *copies.values()))[:MOST_AT_ONCE], copies

@@ -32,7 +32,7 @@ FILLED_BY_SCANS = (Tab.REVIEW, Tab.UNCHECKED, Tab.ABUSIVE, Tab.ALL)
 
 
 def _is_being_read(channel: Channel) -> bool:
-    """An empty list must not look like an all-clear while comments are still to be checked."""
+    """Whether comments are still to be read or scored, so that an empty list proves nothing yet."""
     status = status_of(channel)
     return (channel.watched and status.backfilling) or status.unscored > 0
 
@@ -80,13 +80,13 @@ def comments(channel: Channel) -> dict[str, Any]:
 @blueprint.get("/channels/<int:channel_id>/comments/states")
 @channel_member
 def states(channel: Channel) -> dict[str, Any]:
-    """How the decisions on some listed comments stand, and how many comments the list now has."""
+    """The current decision controls of the given comments, and the list's current count."""
     count = requested_selection(channel).count()
     ids = requested_ids()
     decisions, actions = latest_decisions(ids), allowed_actions(channel)
     controls = get_template_attribute("review/comment.html", "controls")
     return {
-        "count": get_template_attribute("review/comment.html", "tally")(count),
+        "count": get_template_attribute("review/comment.html", "count_label")(count),
         "controls": {
             comment.id: controls(comment, decisions.get(comment.id), actions)
             for comment in load_comments(channel.id, ids)

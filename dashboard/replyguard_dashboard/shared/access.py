@@ -21,15 +21,15 @@ login_manager = LoginManager()
 
 
 @dataclass
-class Visitor(UserMixin):  # type: ignore[misc]
+class SignedInUser(UserMixin):  # type: ignore[misc]
     id: str
     account: Account
 
 
 @login_manager.user_loader  # type: ignore[untyped-decorator]
-def _load_visitor(token: str) -> Visitor | None:
+def _load_user(token: str) -> SignedInUser | None:
     account = sign_ins.signed_in_account(token)
-    return Visitor(token, account) if account else None
+    return SignedInUser(token, account) if account else None
 
 
 def sign_in(account: Account) -> None:
@@ -37,7 +37,7 @@ def sign_in(account: Account) -> None:
     db.session.commit()
     session.clear()
     session.permanent = True
-    login_user(Visitor(token, account))
+    login_user(SignedInUser(token, account))
 
 
 def sign_out() -> None:

@@ -33,8 +33,8 @@ def marked(comment: StoredComment) -> Markup:
     return Markup().join([*parts, text[position:]])
 
 
-def may_hurt(comment: StoredComment) -> bool:
-    """Whether to blur it. Unchecked is not clean, and a trusted author's insult is still one."""
+def should_blur(comment: StoredComment) -> bool:
+    """Blur all that may be abusive, including unchecked comments and a trusted author's insults."""
     if comment.flag is not Flag.CLEAN or comment.action in (Action.HOLD, *FINAL_ACTIONS):
         return True
     return (comment.own_score or 0) >= THRESHOLDS[DEFAULT_SENSITIVITY]
@@ -44,7 +44,7 @@ def percent(score: float) -> str:
     return f"{int(score * 100 + 0.5)}%"
 
 
-def grounds(comment: StoredComment) -> str | None:
+def flag_explanation(comment: StoredComment) -> str | None:
     """Why the comment is, or is not, flagged."""
     if comment.flag_reason:
         return FlagReason(comment.flag_reason).label
@@ -71,10 +71,10 @@ def watch_url(video: Video | None, comment_id: str | None = None) -> str | None:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    "grounds": grounds,
+    "flag_explanation": flag_explanation,
     "kind_label": KIND_LABELS.get,
     "marked": marked,
-    "may_hurt": may_hurt,
+    "should_blur": should_blur,
     "percent": percent,
     "watch_url": watch_url,
 }

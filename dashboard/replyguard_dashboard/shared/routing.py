@@ -35,7 +35,7 @@ def require_youtube(channel: Channel) -> None:
 
 @contextmanager
 def showing_errors(field: Field | None = None) -> Iterator[None]:
-    """Go on after a failure that the user can mend, and show it by the field or at the top of the page."""
+    """Catch a ReplyguardError, roll back, and show its message by the field or at the top of the page."""
     try:
         yield
     except ReplyguardError as error:

@@ -13,7 +13,7 @@ from replyguard_server.rate_limits import init_rate_limits
 from replyguard_server.settings import Settings, current_settings
 
 LARGEST_FORM_BYTES = 2**20
-# Plotly adds its rules through an empty <style> element. This is the hash of no text at all.
+# Plotly adds its rules through an empty <style> element. This is the hash of the empty string.
 EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
 
 csrf = CSRFProtect()
@@ -22,7 +22,7 @@ csrf = CSRFProtect()
 def init_security(app: Flask) -> None:
     settings: Settings = app.config["SETTINGS"]
     app.config.update(
-        # Browsers share cookies between ports, and a demo must not sign anyone out of the real thing.
+        # Browsers share cookies between ports, and a demo must not sign anyone out of a real installation.
         SESSION_COOKIE_NAME="replyguard_demo" if settings.demo else "replyguard",
         SESSION_COOKIE_SECURE=settings.public_url is not None,
         SESSION_COOKIE_SAMESITE="Lax",

@@ -103,7 +103,7 @@ def test_a_decision_that_could_not_be_saved_comes_back(site, insults, page):
     page.context.set_offline(True)
     press(page, "h")
     expect(page.locator("#toast")).to_contain_text("cannot be reached")
-    expect(page.locator(".comment.settled")).to_have_count(0)
+    expect(page.locator(".comment.decided")).to_have_count(0)
     assert actions_on(site, insults[0]) == [None]
     assert all("ERR_INTERNET_DISCONNECTED" in problem for problem in page.problems)
     page.problems.clear()

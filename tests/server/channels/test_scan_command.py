@@ -85,7 +85,7 @@ def test_a_video_that_cannot_be_read_is_named_and_the_rest_is_stored(
     threads = fill(
         standin, standin.add_video(standin.videos[video].channel.id, published_at=ago(days=90)), 120
     )
-    standin.traps.broken_from[video] = 0
+    standin.faults.broken_from[video] = 0
     result = scan("@kettle")
     assert (result.exit_code, stored()) == (1, sorted(threads))
     assert f"video {video}" in result.stderr

@@ -191,7 +191,7 @@ def test_a_dead_token_gives_one_notice_and_no_storm_and_decisions_wait_for_the_r
     scene.settle()
     assert (scene.standin.oauth.token_requests, scene.calls) == requests
     assert [notice.page for notice in notices_for(scene.channel.id)] == ["connection"]
-    connect_channel(scene.standin, scene.channel)
+    connect_channel(scene.standin.oauth, scene.channel)
     scene.settle()
     assert (scene.state(comment), scene.state(later), notices_for(scene.channel.id)) == (HELD, HELD, [])
 

@@ -98,7 +98,7 @@ def test_one_id_that_youtube_refuses_does_not_keep_the_others_from_being_refresh
     threads = site.fill(8)
     site.watch()
     stop_watching(site.channel)
-    standin.traps.broken_from[threads[3]] = 0
+    standin.faults.broken_from[threads[3]] = 0
     site.clock.sleep(days=26)
     site.clock.run(minutes=1)
     assert [id for id in threads if now() - site.get(id).refreshed_at > timedelta(days=1)] == [threads[3]]

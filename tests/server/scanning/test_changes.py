@@ -122,7 +122,7 @@ def test_comments_that_youtube_holds_are_stored_and_followed(any_site, standin):
 
 def test_scanning_catches_up_after_a_long_sleep_even_without_counts(site, standin):
     old_video = site.add_video(days=400)
-    standin.traps.counts = {site.video: 0, old_video: 0}
+    standin.faults.counts = {site.video: 0, old_video: 0}
     site.fill(5)
     site.watch()
     site.clock.sleep(minutes=50)

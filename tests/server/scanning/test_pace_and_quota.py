@@ -91,7 +91,7 @@ def test_a_backfill_leaves_quota_for_polls_and_goes_on_as_the_day_passes(site, s
 
 def test_a_huge_channel_leaves_another_its_share(site, standin, set_quota):
     set_quota(200)
-    standin.traps.short_pages = 99
+    standin.faults.short_pages = 99
     small = standin.add_channel()
     fill(standin, standin.add_video(small, published_at=now() - timedelta(days=30)), 10)
     site.fill(500)

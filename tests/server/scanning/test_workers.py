@@ -70,8 +70,8 @@ ACTS = st.sampled_from(["comment", "reply", "replies", "edit", "delete", "pin", 
 
 
 def test_after_any_history_a_full_scan_matches_youtube(site, standin):
-    standin.traps.short_pages = 96
-    standin.traps.failure_rate = 0.05
+    standin.faults.short_pages = 96
+    standin.faults.failure_rate = 0.05
 
     @settings(max_examples=8, suppress_health_check=[HealthCheck.too_slow])
     @given(st.lists(st.tuples(ACTS, st.integers(0, 99)), min_size=5, max_size=15))

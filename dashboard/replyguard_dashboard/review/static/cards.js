@@ -1,7 +1,7 @@
 /** The comments on the page: moving among them, loading more, and keeping their decisions current. */
 import { localizeTimes, showWords } from "../../shared/static/text.js";
 import { byId, get, list } from "./server.js";
-import { complain } from "./toast.js";
+import { showError } from "./toast.js";
 
 // The next page is fetched while this many comments are still to go, so a key press never waits for it.
 const LOOK_AHEAD = 12;
@@ -17,7 +17,7 @@ let loading = null;
 export const allCards = () => /** @type {HTMLElement[]} */ ([...holder.children]);
 export const currentCard = () => allCards().find((card) => card.classList.contains("current"));
 /** @param {HTMLElement} card */
-const isOpen = (card) => !card.classList.contains("settled");
+const isOpen = (card) => !card.classList.contains("decided");
 
 /** @param {HTMLElement | undefined} card */
 export function moveTo(card, { focus = true } = {}) {
@@ -40,10 +40,10 @@ export function step(direction) {
 /**
  * Fold decided comments away, or bring them back.
  * @param {HTMLElement[]} cards
- * @param {boolean} settled
+ * @param {boolean} decided
  */
-export function settle(cards, settled) {
-  for (const card of cards) card.classList.toggle("settled", settled);
+export function markDecided(cards, decided) {
+  for (const card of cards) card.classList.toggle("decided", decided);
   byId("finished").hidden = Boolean(list.after) || allCards().some(isOpen);
 }
 
@@ -56,7 +56,7 @@ export function movePast(card) {
 /** @param {ParentNode} root */
 export function applyShowAll(root) {
   const shown = byId("show-all").ariaPressed === "true";
-  for (const button of root.querySelectorAll("[data-unveil]")) {
+  for (const button of root.querySelectorAll("[data-reveal]")) {
     showWords(/** @type {HTMLElement} */ (button.parentElement), shown);
   }
 }
@@ -81,7 +81,7 @@ async function load(after) {
   holder.append(parse(page.html));
   list.after = page.after ?? "";
   more.hidden = !list.after;
-  settle([], false);
+  markDecided([], false);
   if (ranOut) movePast(current);
   if (!after) moveTo(allCards()[0], { focus: false });
   holder.dispatchEvent(new Event("change", { bubbles: true }));
@@ -91,7 +91,7 @@ export function loadMore() {
   if (loading || !list.after) return;
   [moreButton.hidden, moreSpinner.hidden] = [true, false];
   loading = load(list.after)
-    .catch(complain)
+    .catch(showError)
     .finally(() => {
       loading = null;
       [moreButton.hidden, moreSpinner.hidden] = [false, true];
@@ -136,6 +136,6 @@ export async function toggleThread(card) {
 
 /** @param {HTMLElement} card */
 export function toggleWords(card) {
-  const veil = card.querySelector(".body > div:not(.parent):has(> [data-unveil])");
-  if (veil) showWords(veil, veil.classList.contains("veiled"));
+  const wrapper = card.querySelector(".body > div:not(.parent):has(> [data-reveal])");
+  if (wrapper) showWords(wrapper, wrapper.classList.contains("blurred"));
 }

@@ -1,8 +1,8 @@
 /** Decisions show at once and are sent in order. One that fails is put back. */
-import { allCards, movePast, moveTo, parse, refresh, reload, settle } from "./cards.js";
+import { allCards, markDecided, movePast, moveTo, parse, refresh, reload } from "./cards.js";
 import { fieldsFor, selectListed } from "./selection.js";
 import { byId, list, post } from "./server.js";
-import { complain, say } from "./toast.js";
+import { showError, showMessage } from "./toast.js";
 
 /** @typedef {import("./selection.js").Choice} Choice */
 
@@ -20,8 +20,8 @@ let unsaved = 0;
 export let confirming = false;
 
 /** @param {() => Promise<void>} request */
-function inTurn(request) {
-  lastRequest = lastRequest.then(request).catch(complain);
+function enqueue(request) {
+  lastRequest = lastRequest.then(request).catch(showError);
 }
 
 /**
@@ -70,19 +70,19 @@ export async function decide(action, choice) {
 
   if (all || cards.some((card) => card.querySelector(".pick :checked"))) selectListed(false);
   for (const card of cards) card.ariaBusy = "true";
-  settle(cards, true);
+  markDecided(cards, true);
   if (cards.length) movePast(cards[0]);
   unsaved += 1;
-  inTurn(async () => {
+  enqueue(async () => {
     try {
       const outcome = await post(list.decide, { action, ...(form ?? fieldsFor(cards)) }).catch((error) => {
-        settle(cards, false);
+        markDecided(cards, false);
         throw error;
       });
       rememberCopies(cards, outcome.copies);
       if (outcome.batch) history.push({ ...choice, batch: outcome.batch });
-      else settle(cards, false);
-      say(outcome.message, { undoable: Boolean(outcome.batch), seconds: isFinal ? UNDO_SECONDS : undefined });
+      else markDecided(cards, false);
+      showMessage(outcome.message, { undoable: Boolean(outcome.batch), seconds: isFinal ? UNDO_SECONDS : undefined });
       await (all ? reload() : refresh(cards));
     } finally {
       unsaved -= 1;
@@ -95,20 +95,20 @@ export async function decide(action, choice) {
  * @param {Record<string, string>} form
  * @param {Choice} choice
  */
-async function takeBack(form, { cards, all }) {
+async function undo(form, { cards, all }) {
   const outcome = await post(list.undoUrl, form);
   await (all || cards.some((card) => !card.isConnected) ? reload() : refresh(cards));
-  settle(cards, false);
+  markDecided(cards, false);
   moveTo(cards.find((card) => card.isConnected));
-  say(outcome.message);
+  showMessage(outcome.message);
 }
 
 export function undoLast() {
-  inTurn(async () => {
+  enqueue(async () => {
     const last = history.at(-1);
-    if (!last) return say("There is nothing to undo.");
-    await takeBack({ batch: String(last.batch) }, last).catch((error) => {
-      // After a lost connection the same undo can be tried again. A refusal is for good.
+    if (!last) return showMessage("There is nothing to undo.");
+    await undo({ batch: String(last.batch) }, last).catch((error) => {
+      // After a lost connection the same undo can be tried again. A refusal is final.
       if (error.cause === "refused") history.pop();
       throw error;
     });
@@ -118,8 +118,8 @@ export function undoLast() {
 
 /** @param {HTMLElement} card */
 export function undoCard(card) {
-  inTurn(async () => {
-    await takeBack({ ids: card.dataset.copies ?? card.dataset.id ?? "" }, { cards: [card], all: false });
+  enqueue(async () => {
+    await undo({ ids: card.dataset.copies ?? card.dataset.id ?? "" }, { cards: [card], all: false });
     history = history.filter(({ cards }) => cards.length !== 1 || cards[0] !== card);
   });
 }
@@ -127,7 +127,7 @@ export function undoCard(card) {
 setInterval(() => {
   const pending = allCards().filter((card) => card.querySelector("[data-pending]"));
   // Nobody asked for this request, so its failure is not announced. The next one will try again.
-  if (pending.length && !document.hidden) inTurn(() => refresh(pending).catch(() => {}));
+  if (pending.length && !document.hidden) enqueue(() => refresh(pending).catch(() => {}));
 }, POLL_MILLISECONDS);
 
 window.addEventListener("beforeunload", (event) => {

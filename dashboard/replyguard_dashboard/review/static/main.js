@@ -3,7 +3,7 @@ import { allCards, applyShowAll, currentCard, loadMore, moveTo, step, toggleThre
 import { confirming, decide, undoCard, undoLast } from "./deciding.js";
 import { checkboxOf, selection } from "./selection.js";
 import { byId } from "./server.js";
-import { complain } from "./toast.js";
+import { showError } from "./toast.js";
 
 /**
  * Press the button that a mouse would: the selection's if there is one, else the current comment's.
@@ -12,7 +12,7 @@ import { complain } from "./toast.js";
 function press(action) {
   const place = selection().cards.length ? byId("bulk") : currentCard();
   // One press too many at the end of a list must not overturn the last decision.
-  if (place?.classList.contains("settled")) return;
+  if (place?.classList.contains("decided")) return;
   /** @type {HTMLElement | null | undefined} */ (place?.querySelector(`[data-action="${action}"]`))?.click();
 }
 
@@ -32,7 +32,7 @@ const KEYS = {
   b: () => press("ban"),
   u: undoLast,
   s: onCurrent(toggleWords),
-  t: onCurrent((card) => toggleThread(card).catch(complain)),
+  t: onCurrent((card) => toggleThread(card).catch(showError)),
   x: onCurrent((card) => checkboxOf(card).click()),
   "?": () => byId("keys").togglePopover(),
 };
@@ -54,10 +54,10 @@ document.addEventListener("click", (event) => {
   moveTo(card, { focus: false });
   if (button?.dataset.action) {
     const choice = card ? { cards: [card], all: false } : selection();
-    decide(button.dataset.action, "all" in button.dataset ? { cards: [], all: true } : choice).catch(complain);
+    decide(button.dataset.action, "all" in button.dataset ? { cards: [], all: true } : choice).catch(showError);
   }
   if (card && button?.matches("[data-undo]")) undoCard(card);
-  if (card && button?.matches("[data-thread]")) toggleThread(card).catch(complain);
+  if (card && button?.matches("[data-thread]")) toggleThread(card).catch(showError);
   if (button?.closest("#toast")) undoLast();
   if (button?.id === "show-all") {
     button.ariaPressed = String(button.ariaPressed !== "true");

@@ -29,7 +29,7 @@ export function fieldsFor(cards) {
 /** @param {boolean} selected */
 export function selectListed(selected) {
   allMatching = false;
-  for (const card of allCards()) checkboxOf(card).checked = selected && !card.classList.contains("settled");
+  for (const card of allCards()) checkboxOf(card).checked = selected && !card.classList.contains("decided");
   show();
 }
 

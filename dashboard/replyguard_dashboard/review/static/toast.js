@@ -1,4 +1,4 @@
-/** The message that floats over the list. A tap on its text sends it away. */
+/** The message that floats over the list. A tap on its text dismisses it. */
 import { byId } from "./server.js";
 
 const toast = byId("toast");
@@ -9,17 +9,17 @@ let timer = 0;
  * @param {string} message
  * @param {{undoable?: boolean, failed?: boolean, seconds?: number}} [options]
  */
-export function say(message, { undoable = false, failed = false, seconds = 8 } = {}) {
+export function showMessage(message, { undoable = false, failed = false, seconds = 8 } = {}) {
   text.textContent = message;
   undoButton.hidden = !undoable;
   toast.classList.toggle("failed", failed);
   clearTimeout(timer);
-  if (message) timer = setTimeout(() => say(""), seconds * 1000);
+  if (message) timer = setTimeout(() => showMessage(""), seconds * 1000);
 }
 
-text.addEventListener("click", () => say(""));
+text.addEventListener("click", () => showMessage(""));
 
 /** @param {unknown} error */
-export function complain(error) {
-  say(/** @type {Error} */ (error).message, { failed: true, seconds: 20 });
+export function showError(error) {
+  showMessage(/** @type {Error} */ (error).message, { failed: true, seconds: 20 });
 }

@@ -15,7 +15,7 @@ async function copyFrom(button) {
 
 document.addEventListener("click", (event) => {
   const button = /** @type {Element} */ (event.target).closest("button");
-  if (button?.matches("[data-unveil]") && button.parentElement) showWords(button.parentElement, true);
+  if (button?.matches("[data-reveal]") && button.parentElement) showWords(button.parentElement, true);
   if (button?.matches("[data-copy]")) copyFrom(button);
   if (button?.matches("[data-print]")) window.print();
 });

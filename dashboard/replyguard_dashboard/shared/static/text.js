@@ -1,4 +1,4 @@
-/** How times and veiled words are shown, on a new page and in parts loaded later. */
+/** How times and blurred words are shown, on a new page and in parts loaded later. */
 
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 const dated = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
@@ -24,11 +24,11 @@ export function localizeTimes(root) {
 }
 
 /**
- * @param {Element} veil
+ * @param {Element} wrapper
  * @param {boolean} shown
  */
-export function showWords(veil, shown) {
-  veil.classList.toggle("veiled", !shown);
-  veil.querySelector(".words")?.setAttribute("aria-hidden", String(!shown));
-  veil.querySelector("[data-unveil]")?.toggleAttribute("hidden", shown);
+export function showWords(wrapper, shown) {
+  wrapper.classList.toggle("blurred", !shown);
+  wrapper.querySelector(".words")?.setAttribute("aria-hidden", String(!shown));
+  wrapper.querySelector("[data-reveal]")?.toggleAttribute("hidden", shown);
 }

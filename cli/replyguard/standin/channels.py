@@ -1,16 +1,12 @@
 """channels.list, playlistItems.list, videos.list and videos.batchGetStats."""
 
-from typing import TYPE_CHECKING
-
 from flask import g, request
 
-from replyguard.standin.content import Channel, Video
+from replyguard.standin.api import Api
 from replyguard.standin.errors import ApiError
+from replyguard.standin.models import Channel, Video
 from replyguard.standin.request import ids, listed, only_filter, page_size
 from replyguard.standin.resources import Resource, page, timestamp
-
-if TYPE_CHECKING:
-    from replyguard.standin.server import StandIn
 
 
 def _resource(kind: str, id: str, **parts: Resource) -> Resource:
@@ -32,11 +28,11 @@ def _upload(video: Video) -> Resource:
     return _resource("playlistItem", f"item-{video.id}", contentDetails=details)
 
 
-def mount(standin: "StandIn") -> None:
+def add_routes(api: Api) -> None:
     def videos(kind: str, *parts: str) -> Resource:
         items = []
-        for video in filter(None, map(standin.videos.get, ids())):
-            count = standin.traps.counts.get(video.id, None if video.comments_off else video.comment_count)
+        for video in filter(None, map(api.videos.get, ids())):
+            count = api.faults.counts.get(video.id, None if video.comments_off else video.comment_count)
             known = {
                 "statistics": {} if count is None else {"commentCount": str(count)},
                 "snippet": {
@@ -50,18 +46,18 @@ def mount(standin: "StandIn") -> None:
                 items.append(_resource(kind, video.id, **{part: known[part] for part in parts}))
         return page(kind, items)
 
-    @standin.method("videos.list")
+    @api.method("videos.list")
     def list_videos() -> Resource:
         only_filter("id")
         return videos("video", "snippet", "statistics")
 
-    @standin.method("videos.batchGetStats", path="videos:batchGetStats")
+    @api.method("videos.batchGetStats", path="videos:batchGetStats")
     def batch_stats() -> Resource:
-        if standin.traps.no_batch_stats:
+        if api.faults.no_batch_stats:
             raise ApiError("notFound")
         return videos("videoStats", "statistics")
 
-    @standin.method("channels.list")
+    @api.method("channels.list")
     def list_channels() -> Resource:
         name = only_filter("mine", "forHandle", "forUsername", "id")
         if name == "mine" and g.owner is None:
@@ -69,17 +65,17 @@ def mount(standin: "StandIn") -> None:
         handle = "@" + request.values[name].removeprefix("@").lower()
         found = [
             _channel(channel)
-            for channel in standin.channels.values()
+            for channel in api.channels.values()
             if channel.id in ([g.owner] if name == "mine" else ids())
             or (name.startswith("for") and channel.handle.lower() == handle)
         ]
         return {key: value for key, value in page("channel", found).items() if found or key != "items"}
 
-    @standin.method("playlistItems.list")
+    @api.method("playlistItems.list")
     def list_uploads() -> Resource:
         only_filter("playlistId")
-        channel = standin.channels.get("UC" + request.values["playlistId"].removeprefix("UU"))
-        if channel is None or not channel.videos or standin.traps.no_uploads_playlist:
+        channel = api.channels.get("UC" + request.values["playlistId"].removeprefix("UU"))
+        if channel is None or not channel.videos or api.faults.no_uploads_playlist:
             raise ApiError("playlistNotFound")
         public = [video for video in channel.videos if not video.private]
         uploads = sorted(public, key=lambda video: video.published_at)[::-1]

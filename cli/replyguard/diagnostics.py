@@ -1,4 +1,4 @@
-"""What `replyguard doctor` checks. A check returns its finding, or raises with what to mend."""
+"""What `replyguard doctor` checks. A check returns what it found, or raises with the remedy."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -17,13 +17,13 @@ from replyguard_server.tables.channels import Channel
 from replyguard_server.youtube.client import YouTube
 from replyguard_server.youtube.connection import check_token, connection_of
 
-# Whether all is well, the subject, and the finding.
-Finding = tuple[bool, str, str]
+# Whether the check passed, its subject, and its message.
+CheckResult = tuple[bool, str, str]
 
 
-def examine(settings: Settings) -> Iterator[Finding]:
-    yield _attempt("model", partial(_model, settings))
-    yield _attempt("broker", partial(_broker, settings))
+def run_checks(settings: Settings) -> Iterator[CheckResult]:
+    yield _run("model", partial(_model, settings))
+    yield _run("broker", partial(_broker, settings))
     try:
         app = create_app(settings)
     except ReplyguardError as error:
@@ -31,13 +31,13 @@ def examine(settings: Settings) -> Iterator[Finding]:
         return
     with app.app_context():
         yield True, "database", f"{db.engine.url} is up to date."
-        yield _attempt("worker", _worker)
-        yield _attempt("API key", _key)
+        yield _run("worker", _worker)
+        yield _run("API key", _key)
         for channel in db.session.scalars(select(Channel).filter_by(watched=True)).all():
-            yield _attempt("token", partial(_token, channel))
+            yield _run("token", partial(_token, channel))
 
 
-def _attempt(subject: str, check: Callable[[], str]) -> Finding:
+def _run(subject: str, check: Callable[[], str]) -> CheckResult:
     try:
         return True, subject, check()
     except ReplyguardError as error:

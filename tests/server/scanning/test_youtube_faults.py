@@ -19,7 +19,7 @@ def test_short_pages_and_false_ends_are_read_past(site, standin):
     threads = site.fill(220)
     for _ in range(110):
         standin.add_reply(threads[0], KIND)
-    standin.traps.short_pages, standin.traps.false_ends = 7, 2
+    standin.faults.short_pages, standin.faults.false_ends = 7, 2
     site.watch()
     site.assert_in_step()
 
@@ -28,7 +28,7 @@ def test_a_false_end_that_persists_deletes_nothing_and_is_tried_again(site, stan
     threads = site.fill(150)
     site.watch()
     standin.add_reply(threads[0], INSULT)
-    standin.traps.false_ends = 3
+    standin.faults.false_ends = 3
     site.rescan()
     assert site.get(threads[1]).visibility is Visibility.PUBLISHED
     site.clock.run(minutes=6)
@@ -40,12 +40,12 @@ def test_an_ignored_page_token_neither_loops_nor_loses_the_rest(site, standin, m
     threads = site.fill(150)
     for _ in range(150):
         standin.add_reply(threads[-1], KIND)
-    standin.traps.ignored_tokens = {method}
+    standin.faults.ignored_tokens = {method}
     site.watch()
     site.clock.run(seconds=20)
     assert standin.calls[method] < 15
     assert "same page" in site.status.failing_parts[0]
-    standin.traps.ignored_tokens = set()
+    standin.faults.ignored_tokens = set()
     site.rescan()
     site.assert_in_step()
     assert not site.status.failing_parts
@@ -54,13 +54,13 @@ def test_an_ignored_page_token_neither_loops_nor_loses_the_rest(site, standin, m
 def test_a_listing_that_breaks_at_a_depth_blocks_no_other_video(site, standin):
     threads = site.fill(250)
     other = site.fill(120, site.add_video(days=400))
-    standin.traps.broken_from[site.video] = 200
+    standin.faults.broken_from[site.video] = 200
     site.watch()
     site.clock.run(seconds=20)
     assert all(map(site.get, [*other, threads[50]]))
     assert site.video in site.status.failing_parts[0]
     assert (site.status.problem, site.status.backfilling) == (None, False)
-    standin.traps.broken_from.clear()
+    standin.faults.broken_from.clear()
     site.clock.sleep(minutes=16)
     site.clock.work()
     site.assert_in_step()
@@ -68,9 +68,9 @@ def test_a_listing_that_breaks_at_a_depth_blocks_no_other_video(site, standin):
 
 def test_a_refused_page_token_starts_the_listing_over(site, standin):
     site.fill(250)
-    standin.traps.broken_from[site.video] = 100
+    standin.faults.broken_from[site.video] = 100
     site.watch()
-    standin.traps.broken_from.clear()
+    standin.faults.broken_from.clear()
     site.clock.sleep(seconds=1)
     standin.fail_next("invalidPageToken", method="commentThreads.list")
     site.clock.work()
@@ -95,7 +95,7 @@ def test_a_video_that_was_refused_for_a_while_is_read_in_full_afterwards(site, s
     closed = site.add_video(days=30)
     site.fill(3, closed)
     site.fill(101)
-    standin.videos[closed].comments_off, standin.traps.counts[closed] = True, 3
+    standin.videos[closed].comments_off, standin.faults.counts[closed] = True, 3
     site.watch()
     standin.videos[closed].comments_off = False
     site.rescan()
@@ -104,12 +104,12 @@ def test_a_video_that_was_refused_for_a_while_is_read_in_full_afterwards(site, s
 
 def test_odd_comments_are_stored_and_a_malformed_one_blocks_nothing(any_site, standin):
     video = any_site.video
-    standin.traps.no_text_original = True
+    standin.faults.no_text_original = True
     anonymous = standin.add_comment(video, "it's <b>fine</b> &amp; fun\nreally", author=None)
     standin.add_reply(standin.add_comment(video, KIND, legacy=True), "é" * 10_000)
     standin.add_comment(video, "")
     with_nul, malformed = standin.add_comment(video, "a\0b"), standin.add_comment(video, KIND)
-    standin.traps.malformed.add(malformed)
+    standin.faults.malformed.add(malformed)
     any_site.watch()
     assert (any_site.get(anonymous).author_id, any_site.get(with_nul).text) == (None, "a\ufffdb")
     standin.edit(with_nul, "a\ufffdb")
@@ -119,22 +119,24 @@ def test_odd_comments_are_stored_and_a_malformed_one_blocks_nothing(any_site, st
 
 def test_counts_that_never_add_up_are_not_searched_for_again(site, standin):
     threads = site.fill(150)
-    standin.traps.counts[site.video] = 170
-    standin.traps.phantom_replies[threads[-1]] = 2
+    standin.faults.counts[site.video] = 170
+    standin.faults.extra_reply_counts[threads[-1]] = 2
     site.watch()
     site.rescan()
     assert (standin.calls["commentThreads.list"], standin.calls["comments.list"]) == (1, 0)
 
 
-@pytest.mark.parametrize("trap", ["no batchGetStats", "no count", "lagging count"])
-def test_late_replies_are_found_when_counts_fall_short(site, standin, trap):
+@pytest.mark.parametrize("fault", ["no batchGetStats", "no count", "lagging count"])
+def test_late_replies_are_found_when_counts_fall_short(site, standin, fault):
     threads = site.fill(150)
-    standin.traps.no_batch_stats = trap == "no batchGetStats"
-    standin.traps.counts = {"no count": {site.video: None}, "lagging count": {site.video: 140}}.get(trap, {})
+    standin.faults.no_batch_stats = fault == "no batchGetStats"
+    standin.faults.counts = {"no count": {site.video: None}, "lagging count": {site.video: 140}}.get(
+        fault, {}
+    )
     site.watch()
     standin.add_reply(threads[0], INSULT)
-    if trap == "lagging count":
-        standin.traps.counts = {}
+    if fault == "lagging count":
+        standin.faults.counts = {}
     site.clock.run(minutes=11)
     site.assert_in_step()
 
@@ -142,7 +144,7 @@ def test_late_replies_are_found_when_counts_fall_short(site, standin, trap):
 def test_a_channel_without_an_uploads_playlist_is_read_all_the_same(site, standin):
     site.fill(2, site.add_video(days=400))
     site.fill(120)
-    standin.traps.no_uploads_playlist = True
+    standin.faults.no_uploads_playlist = True
     site.watch()
     site.assert_in_step()
 
@@ -151,12 +153,12 @@ def test_an_outage_wastes_little_quota_is_reported_and_passes(site, standin):
     for _ in range(20):
         site.fill(1, site.add_video(days=30))
     site.watch()
-    standin.traps.failure_rate = 1
+    standin.faults.failure_rate = 1
     standin.add_comment(site.video, INSULT)
     site.clock.run(hours=1)
     assert standin.calls.total() < 60
     assert "failed to answer" in site.status.problem
-    standin.traps.failure_rate = 0
+    standin.faults.failure_rate = 0
     site.clock.run(minutes=6)
     site.assert_in_step()
     assert site.status.problem is None

@@ -1,4 +1,4 @@
-"""What the stand-in knows: channels, videos and comments."""
+"""The stand-in's channels, videos and comments."""
 
 from base64 import urlsafe_b64encode
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ DELETED = "deleted"
 Position = tuple[int, int]
 
 
-def made_up_id(seed: object, length: int) -> str:
+def fake_id(seed: object, length: int) -> str:
     return urlsafe_b64encode(blake2b(str(seed).encode(), digest_size=18).digest()).decode()[:length]
 
 
@@ -29,7 +29,7 @@ class Comment:
     updated: int
     status: str
     legacy: bool
-    replies: "Timeline | None" = None
+    replies: "CommentList | None" = None
 
     @property
     def visible(self) -> bool:
@@ -41,7 +41,7 @@ class Comment:
         )
 
 
-class Timeline:
+class CommentList:
     """Comments from oldest to newest, sorted only when read, so that filling it stays linear."""
 
     __slots__ = ("_comments", "_sorted")
@@ -68,7 +68,7 @@ class Channel:
     title: str
     handle: str
     videos: list["Video"] = field(default_factory=list)
-    threads: Timeline = field(default_factory=Timeline)
+    threads: CommentList = field(default_factory=CommentList)
     held: set[Comment] = field(default_factory=set)
 
 
@@ -78,7 +78,7 @@ class Video:
     channel: Channel
     title: str
     published_at: datetime
-    threads: Timeline = field(default_factory=Timeline)
+    threads: CommentList = field(default_factory=CommentList)
     comment_count: int = 0
     pinned: Comment | None = None
     comments_off: bool = False

@@ -1,24 +1,24 @@
-"""Fills the stand-in and changes it, as people do on YouTube. Methods take and return ids."""
+"""The stand-in's content, with methods that change it as people do on YouTube. They take and return ids."""
 
 from datetime import datetime
 from itertools import count
 from threading import RLock
 
-from replyguard.standin.content import (
+from replyguard.standin.models import (
     DELETED,
     HELD,
     PUBLISHED,
     REJECTED,
     Channel,
     Comment,
-    Timeline,
+    CommentList,
     Video,
-    made_up_id,
+    fake_id,
 )
 from replyguard_server.clock import now
 
 
-class World:
+class Store:
     def __init__(self) -> None:
         self.channels: dict[str, Channel] = {}
         self.videos: dict[str, Video] = {}
@@ -32,7 +32,7 @@ class World:
     def author_id(self, author: str) -> str:
         """The channel id of an author. A channel's handle gives that channel's id."""
         if author not in self._author_ids:
-            self._author_ids[author] = "UC" + made_up_id(author, 22)
+            self._author_ids[author] = "UC" + fake_id(author, 22)
         return self._author_ids[author]
 
     def add_channel(self, title: str = "A channel", handle: str | None = None, id: str | None = None) -> str:
@@ -50,7 +50,7 @@ class World:
         id: str | None = None,
     ) -> str:
         with self.lock:
-            id = id or "v" + made_up_id(next(self._serials), 10)
+            id = id or "v" + fake_id(next(self._serials), 10)
             video = self.videos[id] = Video(id, self.channels[channel], title, published_at or now())
             video.channel.videos.append(video)
             return id
@@ -67,7 +67,7 @@ class World:
     ) -> str:
         with self.lock:
             seed = next(self._serials)
-            id = id or ("z1" + made_up_id(seed, 16) * 2 if legacy else f"Ug{made_up_id(seed, 17)}4AaABAg")
+            id = id or ("z1" + fake_id(seed, 16) * 2 if legacy else f"Ug{fake_id(seed, 17)}4AaABAg")
             comment = self._post(id, self.videos[video], None, text, author, published_at, held, legacy)
             comment.video.threads.add(comment)
             comment.video.channel.threads.add(comment)
@@ -84,8 +84,8 @@ class World:
     ) -> str:
         with self.lock:
             top = self.comments[comment].parent or self.comments[comment]
-            id = id or f"{top.id}.{made_up_id(next(self._serials), 22)}"
-            top.replies = top.replies or Timeline()
+            id = id or f"{top.id}.{fake_id(next(self._serials), 22)}"
+            top.replies = top.replies or CommentList()
             top.replies.add(self._post(id, top.video, top, text, author, published_at, held, top.legacy))
             return id
 

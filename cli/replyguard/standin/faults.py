@@ -2,24 +2,24 @@ from dataclasses import dataclass, field
 
 
 @dataclass
-class Traps:
+class Faults:
     """Ways in which YouTube is known to misbehave. All are off at first."""
 
-    # The share of calls that fail with an error that would pass.
+    # The share of calls that fail with a transient error.
     failure_rate: float = 0.0
     # Pages hold this many items fewer than were asked for.
     short_pages: int = 0
-    # So many of the next requests with a page token get an empty page and no token.
+    # This many of the next requests with a page token get an empty last page.
     false_ends: int = 0
     # Methods, such as "comments.list", that answer every token with the first page.
     ignored_tokens: set[str] = field(default_factory=set)
     # Videos, channels or threads whose listing fails with processingFailure from the given item on.
     # A request by id that names one of them fails too.
     broken_from: dict[str, int] = field(default_factory=dict)
-    # Comment counts, by video, reported in place of the true ones. None reports no count.
+    # Comment counts, by video, reported in listed of the true ones. None reports no count.
     counts: dict[str, int | None] = field(default_factory=dict)
     # Added to totalReplyCount, by thread.
-    phantom_replies: dict[str, int] = field(default_factory=dict)
+    extra_reply_counts: dict[str, int] = field(default_factory=dict)
     # Comments whose resource lacks its dates and text.
     malformed: set[str] = field(default_factory=set)
     no_batch_stats: bool = False
