@@ -79,6 +79,7 @@ def test(arguments):
 
 def test_training(arguments):
     install_python_packages("--group", "test", "--extra", "paper", "--extra", "train")
+    install_test_programs()
     call(SCRIPTS / "pytest", "tests/research", *arguments, stdout=None)
 
 
