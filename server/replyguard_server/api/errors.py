@@ -16,10 +16,10 @@ log = structlog.get_logger()
 
 
 def answer_error(error: Exception) -> Response:
-    refusal = _as_refusal(error)
-    problem = Problem(code=refusal.name.lower().replace(" ", "_"), message=refusal.description or "")
+    http_error = _as_http_error(error)
+    problem = Problem(code=http_error.name.lower().replace(" ", "_"), message=http_error.description or "")
     body = ErrorResponse(error=problem).model_dump_json()
-    return Response(body, refusal.code, refusal.get_headers(), content_type="application/json")
+    return Response(body, http_error.code, http_error.get_headers(), content_type="application/json")
 
 
 def answer_routing_error() -> Response | None:
@@ -29,7 +29,7 @@ def answer_routing_error() -> Response | None:
     return None
 
 
-def _as_refusal(error: Exception) -> HTTPException:
+def _as_http_error(error: Exception) -> HTTPException:
     if isinstance(error, RateLimitExceeded) and limiter.current_limit:
         seconds = max(1, math.ceil(limiter.current_limit.reset_at - time.time()))
         message = f"The limit is {error.limit.limit.amount:,} requests a minute. Try again in {seconds} s."

@@ -4,14 +4,15 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 from pydantic import BaseModel, ValidationError
+from spectree import Response as Responses
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnprocessableEntity
 
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY
 from replyguard_server.api import limits
 from replyguard_server.api.access import refuse_other_origins, require_token
 from replyguard_server.api.errors import answer_error
-from replyguard_server.api.openapi import openapi_document
-from replyguard_server.api.schemas import Limits, ScoreRequest, ScoreResponse, Status
+from replyguard_server.api.openapi import ACCESS_ERRORS, document
+from replyguard_server.api.schemas import ErrorResponse, Limits, ScoreRequest, ScoreResponse, Status
 from replyguard_server.detection import current_detector
 from replyguard_server.rate_limits import limiter
 
@@ -30,7 +31,21 @@ rate_limit = limiter.shared_limit(
 
 @blueprint.post("/score")
 @rate_limit
+@document.validate(
+    operation_id="score",
+    json=ScoreRequest,
+    resp=Responses(
+        HTTP_200=(ScoreResponse, "The verdicts."),
+        HTTP_400=(ErrorResponse, "The body is not JSON."),
+        HTTP_413=(ErrorResponse, f"The body is over {limits.MAX_BODY_BYTES:,} bytes."),
+        HTTP_422=(ErrorResponse, "A value is missing, of the wrong type, or past a limit."),
+        **ACCESS_ERRORS,
+    ),
+    # The token and the size are checked before the body is read.
+    skip_validation=True,
+)
 def score() -> Response:
+    """Score comments for abuse and topic. Nothing is stored."""
     require_token()
     asked = _read_request()
     comments = [comment.as_comment() for comment in asked.comments]
@@ -40,15 +55,19 @@ def score() -> Response:
 
 @blueprint.get("/status")
 @rate_limit
+@document.validate(
+    operation_id="status", resp=Responses(HTTP_200=(Status, "The server is ready."), **ACCESS_ERRORS)
+)
 def status() -> Response:
+    """Check the address and the token."""
     require_token()
     allowed = Limits(requests_per_minute=limits.requests_per_minute())
     return _answer(Status(version=version("replyguard"), limits=allowed))
 
 
 @blueprint.get("/openapi.json")
-def openapi() -> dict[str, Any]:
-    return openapi_document()
+def openapi() -> Any:
+    return document.spec
 
 
 def _answer(body: BaseModel) -> Response:

@@ -10,14 +10,14 @@ from replyguard_server.api import limits
 from replyguard_server.database import storable
 
 
-def _mend_surrogates(value: Any) -> Any:
+def _replace_surrogates(value: Any) -> Any:
     """Half an emoji is valid JSON but not valid Unicode. One character in its place keeps spans right."""
     return storable(value) if isinstance(value, str) else value
 
 
-Mended = BeforeValidator(_mend_surrogates)
-Text = Annotated[str, Field(max_length=limits.MAX_TEXT_CHARACTERS), Mended]
-ShortText = Annotated[str, Field(max_length=limits.MAX_FIELD_CHARACTERS), Mended]
+ValidUnicode = BeforeValidator(_replace_surrogates)
+Text = Annotated[str, Field(max_length=limits.MAX_TEXT_CHARACTERS), ValidUnicode]
+ShortText = Annotated[str, Field(max_length=limits.MAX_FIELD_CHARACTERS), ValidUnicode]
 
 
 class CommentIn(BaseModel):
