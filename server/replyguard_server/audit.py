@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from replyguard_server.database import db
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.decisions import AuditEntry, Decision, Delivery
 
 
@@ -15,8 +16,8 @@ class Actor(NamedTuple):
     account_id: int | None = None
 
 
+@transaction()
 def record(channel_id: int, actor: Actor, summary: str, author_id: str | None = None) -> AuditEntry:
-    """Add an entry. The caller commits."""
     entry = AuditEntry(
         channel_id=channel_id,
         actor_name=actor.name,

@@ -1,17 +1,19 @@
-"""Tells a stalled worker from a quiet channel: jobs leave a pulse even when they find nothing to do."""
+"""Tells a stalled worker from a quiet channel: jobs record a heartbeat even when idle."""
 
 import urllib.request
+from collections.abc import Collection
 from datetime import timedelta
 from typing import Literal
 
 import structlog
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.exc import DatabaseError
 
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
+from replyguard_server.database.transactions import transaction
 from replyguard_server.settings import current_settings
 from replyguard_server.tables.installation import Heartbeat
 
@@ -22,16 +24,15 @@ blueprint = Blueprint("health", __name__)
 log = structlog.get_logger()
 
 
-def record_heartbeat(job: str) -> None:
+@transaction()
+def record_heartbeat(job: str, all_jobs: Collection[str]) -> None:
     last = db.session.scalar(select(Heartbeat.finished_at).filter_by(job=job))
     if last is None or abs(now() - last) > HEARTBEAT_EVERY:
+        # A job that was renamed or dropped would otherwise look stalled for ever.
+        db.session.execute(delete(Heartbeat).where(Heartbeat.job.not_in(all_jobs)))
         fresh = {"finished_at": now()}
-        db.session.execute(
-            upsert(Heartbeat)
-            .values(job=job, **fresh)
-            .on_conflict_do_update(index_elements=["job"], set_=fresh)
-        )
-    db.session.commit()
+        new = upsert(Heartbeat).values(job=job, **fresh)
+        db.session.execute(new.on_conflict_do_update(index_elements=["job"], set_=fresh))
 
 
 def worker_state() -> Literal["working", "stalled", "not started"]:

@@ -2,6 +2,7 @@ import pytest
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db, encryption
+from replyguard_server.database.transactions import transaction
 from replyguard_server.settings import Settings
 from replyguard_server.transfer.backup import restore_backup, write_backup
 from tests.cli.outcomes import failure
@@ -11,7 +12,7 @@ from tests.support.apps import open_app
 def test_a_backup_taken_during_a_write_restores_with_its_secrets(any_app, replyguard, request, tmp_path):
     with any_app.app_context():
         encryption.write_secret("committed", "a token")
-        db.session.commit()
+    with any_app.app_context(), transaction():
         encryption.write_secret("under way", "not yet")
         db.session.flush()
         backup = tmp_path / replyguard("backup", tmp_path).stdout.strip()

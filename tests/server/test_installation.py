@@ -90,9 +90,9 @@ def test_health_and_the_heartbeat_tell_a_stalled_worker_from_a_quiet_one(make_ap
     cleanup.callback(monitor.shutdown)
     app = make_app(heartbeat_url=f"http://127.0.0.1:{monitor.server_port}/ping")
 
-    def state_after(job):
+    def state_after(job, all_jobs=("scanning", "scoring")):
         with app.app_context():
-            health.record_heartbeat(job)
+            health.record_heartbeat(job, all_jobs)
             health.send_heartbeat()
         client = app.test_client()
         return client.get("/healthz").json["worker"], client.get("/healthz/worker").status_code, len(beats)
@@ -101,6 +101,9 @@ def test_health_and_the_heartbeat_tell_a_stalled_worker_from_a_quiet_one(make_ap
     with time_machine.travel(now() + timedelta(minutes=6)):
         assert state_after("scoring") == ("stalled", 503, 1)
         assert state_after("scanning") == ("working", 200, 2)
+    with time_machine.travel(now() + timedelta(minutes=12)):
+        assert state_after("renamed", ["renamed", "scoring"]) == ("stalled", 503, 2)
+        assert state_after("scoring", ["renamed", "scoring"]) == ("working", 200, 3)
 
 
 def test_logs_are_json_without_secrets(capsys, monkeypatch):

@@ -1,4 +1,4 @@
-"""The jobs, and how often each is nudged. What is due is in the database, never in a message."""
+"""The jobs, and how often each is triggered. What is due is in the database, never in a message."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

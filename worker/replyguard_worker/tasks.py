@@ -23,9 +23,9 @@ def create_celery(app: Flask, stopping: Event) -> Celery:
         task_ignore_result=True,
         worker_enable_remote_control=False,
         worker_pool="threads",
-        # The spare thread takes the nudges for jobs that are running already.
+        # The spare thread takes the messages for jobs that are running already.
         worker_concurrency=len(JOBS) + 1,
-        # Every job is nudged within a minute, so the schedule needs no memory between runs.
+        # Every job is triggered within a minute, so the schedule needs no memory between runs.
         beat_scheduler="celery.beat:Scheduler",
         beat_max_loop_interval=1,
         beat_schedule={job.name: {"task": job.name, "schedule": job.every_seconds} for job in JOBS},
@@ -39,7 +39,7 @@ def _register(celery: Celery, app: Flask, job: Job, stopping: Event) -> None:
     # One thread a job in each process: a long backfill can then never take the thread of a decision.
     running = Lock()
 
-    def work_off() -> None:
+    def run_job() -> None:
         if not running.acquire(blocking=False):
             return
         try:
@@ -47,8 +47,8 @@ def _register(celery: Celery, app: Flask, job: Job, stopping: Event) -> None:
             while more and not stopping.is_set():
                 with app.app_context():
                     more = job.step()
-                    record_heartbeat(job.name)
+                    record_heartbeat(job.name, [each.name for each in JOBS])
         finally:
             running.release()
 
-    celery.task(work_off, name=job.name, shared=False)
+    celery.task(run_job, name=job.name, shared=False)

@@ -9,7 +9,6 @@ def command(name: str | None) -> None:
     """Set a new password for the account NAME, or for the owner."""
     from replyguard_server.accounts.credentials import find_account, find_owner, set_password
     from replyguard_server.app import create_app
-    from replyguard_server.database import db
     from replyguard_server.settings import load_settings
 
     with create_app(load_settings()).app_context():
@@ -22,5 +21,4 @@ def command(name: str | None) -> None:
             )
         prompt = f"New password for {account.name}"
         set_password(account, click.prompt(prompt, hide_input=True, confirmation_prompt=True, err=True))
-        db.session.commit()
         click.echo(f"The password of {account.name} is changed, and the account is signed out everywhere.")

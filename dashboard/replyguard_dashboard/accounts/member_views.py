@@ -13,6 +13,7 @@ from replyguard_dashboard.shared import access
 from replyguard_server import audit
 from replyguard_server.accounts import members
 from replyguard_server.database import db
+from replyguard_server.database.transactions import transaction
 from replyguard_server.review.filters import LARGEST_ID
 from replyguard_server.settings import own_address
 from replyguard_server.tables.channels import Channel
@@ -39,7 +40,6 @@ def _reach(address: str) -> Literal["computer", "network", "anywhere"]:
 
 def _record(channel: Channel, summary: str) -> None:
     audit.record(channel.id, access.current_actor(), summary)
-    db.session.commit()
 
 
 @blueprint.route(PAGE, methods=["GET", "POST"])
@@ -47,8 +47,9 @@ def _record(channel: Channel, summary: str) -> None:
 def index(channel: Channel) -> str:
     link = None
     if request.method == "POST":
-        token = members.invite(channel, can_reject="can_reject" in request.form)
-        _record(channel, "Invited a moderator")
+        with transaction():
+            token = members.invite(channel, can_reject="can_reject" in request.form)
+            _record(channel, "Invited a moderator")
         link = own_address() + url_for(".join", token=token)
     return render_template(
         "accounts/members.html",
@@ -65,11 +66,12 @@ def index(channel: Channel) -> str:
 @access.channel_owner
 def change_rights(channel: Channel, account_id: int) -> ResponseReturnValue:
     membership = members.find_membership(channel, account_id) or abort(404)
-    membership.can_reject = request.form.get("can_reject") == "yes"
-    summary = (
-        f"{membership.account.name} may {'now' if membership.can_reject else 'no longer'} reject and ban"
-    )
-    _record(channel, summary)
+    with transaction():
+        membership.can_reject = request.form.get("can_reject") == "yes"
+        summary = (
+            f"{membership.account.name} may {'now' if membership.can_reject else 'no longer'} reject and ban"
+        )
+        _record(channel, summary)
     flash(f"{summary}.", "good")
     return redirect(url_for(".index"))
 
@@ -79,8 +81,9 @@ def change_rights(channel: Channel, account_id: int) -> ResponseReturnValue:
 def remove(channel: Channel, account_id: int) -> ResponseReturnValue:
     membership = members.find_membership(channel, account_id) or abort(404)
     summary = f"Removed {membership.account.name} as a moderator"
-    db.session.delete(membership)
-    _record(channel, summary)
+    with transaction():
+        db.session.delete(membership)
+        _record(channel, summary)
     flash(f"{summary}.", "good")
     return redirect(url_for(".index"))
 
@@ -88,8 +91,9 @@ def remove(channel: Channel, account_id: int) -> ResponseReturnValue:
 @blueprint.post(f"/channels/<int:channel_id>/invitations/<int(max={LARGEST_ID}):invitation_id>/withdraw")
 @access.channel_owner
 def withdraw(channel: Channel, invitation_id: int) -> ResponseReturnValue:
-    if members.withdraw(channel, invitation_id):
-        _record(channel, "Withdrew an invitation")
+    with transaction():
+        if members.withdraw(channel, invitation_id):
+            _record(channel, "Withdrew an invitation")
     return redirect(url_for(".index"))
 
 
@@ -102,10 +106,13 @@ def join() -> ResponseReturnValue:
     if visitor and visitor.is_owner:
         abort(400, "You own this channel already. Send the link to the person you are inviting.")
     form = NewAccountForm()
-    if request.method == "POST" and (account := visitor or account_from(form)):
-        if not members.accept(invitation, account):
-            abort(410, USED_UP)
-        audit.record(channel.id, audit.Actor(account.name, account.id), "Joined as a moderator")
-        access.sign_in(account)
-        return redirect(url_for("review.queue", channel_id=channel.id))
+    if request.method == "POST":
+        # One transaction, so that no account is left behind when the invitation is used up meanwhile.
+        with transaction():
+            if account := visitor or account_from(form):
+                if not members.accept(invitation, account):
+                    abort(410, USED_UP)
+                audit.record(channel.id, audit.Actor(account.name, account.id), "Joined as a moderator")
+                access.sign_in(account)
+                return redirect(url_for("review.queue", channel_id=channel.id))
     return render_template("accounts/join.html", invitation=invitation, visitor=visitor, form=form)

@@ -12,7 +12,6 @@ from flask_login import LoginManager, UserMixin, current_user, login_user, logou
 from replyguard_server.accounts import sign_ins
 from replyguard_server.accounts.members import channels_of
 from replyguard_server.audit import Actor
-from replyguard_server.database import db
 from replyguard_server.tables.accounts import Account
 
 View = Callable[..., ResponseReturnValue]
@@ -34,7 +33,6 @@ def _load_user(token: str) -> SignedInUser | None:
 
 def sign_in(account: Account) -> None:
     token = sign_ins.start_sign_in(account)
-    db.session.commit()
     session.clear()
     session.permanent = True
     login_user(SignedInUser(token, account))
@@ -42,7 +40,6 @@ def sign_in(account: Account) -> None:
 
 def sign_out() -> None:
     sign_ins.end_sign_in(current_user.id)
-    db.session.commit()
     logout_user()
     session.clear()
 

@@ -1,13 +1,13 @@
-"""Accounts and their passwords. The caller commits."""
+"""Accounts and their passwords."""
 
 from unicodedata import normalize
 
 from sqlalchemy import delete, select
-from sqlalchemy.exc import IntegrityError
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from replyguard_detector.errors import ReplyguardError
-from replyguard_server.database import db, storable
+from replyguard_server.database import db, storable, upsert
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.accounts import Account, SignIn
 
 LONGEST_NAME = 60
@@ -30,19 +30,19 @@ def find_owner() -> Account | None:
     return db.session.scalar(select(Account).where(Account.is_owner))
 
 
+@transaction()
 def create_account(name: str, password: str, *, is_owner: bool = False) -> Account:
     name = " ".join(name.split())
     if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
         raise UnusableNameError(f"Choose a name of 1 to {LONGEST_NAME} visible characters.")
-    account = Account(name=name, name_key=name_key(name), password_hash=_hash(password), is_owner=is_owner)
-    db.session.add(account)
-    try:
-        db.session.flush()
-    except IntegrityError:
-        db.session.rollback()
+    new = upsert(Account).values(
+        name=name, name_key=name_key(name), password_hash=_hash(password), is_owner=is_owner
+    )
+    account: Account | None = db.session.scalar(new.on_conflict_do_nothing().returning(Account))
+    if account is None:
         raise UnusableNameError(
             "This installation already has an owner." if is_owner else "That name is taken. Choose another."
-        ) from None
+        )
     return account
 
 
@@ -55,6 +55,7 @@ def authenticate(name: str, password: str) -> Account | None:
     return account if check_password_hash(account.password_hash, normalize("NFKC", password)) else None
 
 
+@transaction()
 def set_password(account: Account, password: str) -> None:
     """Change the password, and sign the account out everywhere."""
     account.password_hash = _hash(password)

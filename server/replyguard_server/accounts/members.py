@@ -1,4 +1,4 @@
-"""Which channels an account sees, and how moderators join and leave. The caller commits."""
+"""Which channels an account sees, and how moderators join and leave."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -8,6 +8,7 @@ from sqlalchemy import Select, delete, select
 from replyguard_server.accounts.tokens import hash_token, new_token
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.accounts import Account, Invitation, Membership
 from replyguard_server.tables.channels import Channel
 
@@ -38,6 +39,7 @@ def memberships_of(channel: Channel) -> Sequence[Membership]:
     return db.session.scalars(memberships).all()
 
 
+@transaction()
 def invite(channel: Channel, *, can_reject: bool) -> str:
     """Return the token for the link. It cannot be read again later."""
     token = new_token()
@@ -65,12 +67,14 @@ def find_invitation(token: str) -> Invitation | None:
     return db.session.scalar(_open_invitations().filter_by(token_hash=hash_token(token)))
 
 
+@transaction()
 def withdraw(channel: Channel, invitation_id: int) -> bool:
     """Return whether the invitation was still there."""
     removal = delete(Invitation).filter_by(channel_id=channel.id, id=invitation_id)
     return db.session.scalar(removal.returning(Invitation.id)) is not None
 
 
+@transaction()
 def accept(invitation: Invitation, account: Account) -> bool:
     """Use the invitation up. Return False if someone else was quicker."""
     if not withdraw(invitation.channel, invitation.id):

@@ -1,4 +1,4 @@
-"""Browser sessions. The caller commits."""
+"""Browser sessions."""
 
 from datetime import timedelta
 
@@ -7,11 +7,13 @@ from sqlalchemy import delete, select
 from replyguard_server.accounts.tokens import hash_token, new_token
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.accounts import Account, SignIn
 
 LIFETIME = timedelta(days=30)
 
 
+@transaction()
 def start_sign_in(account: Account) -> str:
     token = new_token()
     db.session.execute(delete(SignIn).where(SignIn.expires_at < now()))
@@ -25,5 +27,6 @@ def signed_in_account(token: str) -> Account | None:
     )
 
 
+@transaction()
 def end_sign_in(token: str) -> None:
     db.session.execute(delete(SignIn).filter_by(token_hash=hash_token(token)))

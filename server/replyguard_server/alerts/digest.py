@@ -8,6 +8,7 @@ from replyguard_server.alerts.queue import raise_alert
 from replyguard_server.alerts.settings import settings_of
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.database.transactions import transaction
 from replyguard_server.pile_ons.search import pile_ons
 from replyguard_server.tables.alerts import AlertKind
 from replyguard_server.tables.comment_indexes import ABUSE, WAITING
@@ -17,12 +18,12 @@ from replyguard_server.wording import counted
 DAY = timedelta(days=1)
 
 
+@transaction()
 def raise_digest_if_due(channel_id: int) -> None:
-    """The caller commits."""
     settings = settings_of(channel_id)
     if AlertKind.DIGEST not in settings.kinds or now() - settings.digested_at < DAY:
         return
-    # Whole days, so that it keeps its hour.
+    # Advanced by whole days, so that the digest always comes at the same hour.
     settings.digested_at += (now() - settings.digested_at) // DAY * DAY
     since = now() - DAY
     counts = select(

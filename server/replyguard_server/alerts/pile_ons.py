@@ -1,4 +1,4 @@
-"""Searches a video for pile-ons, and raises the alarm for those under way."""
+"""Searches a video for pile-ons, and raises an alert for those under way."""
 
 from datetime import timedelta
 
@@ -8,6 +8,7 @@ from replyguard_server.alerts.queue import raise_alert
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.pile_ons.search import WINDOW, search
 from replyguard_server.scanning.watching import hurry
 from replyguard_server.tables.alerts import AlertKind
@@ -23,28 +24,28 @@ def video_to_search() -> int | None:
 
 
 def search_video(video_id: int) -> None:
-    # The requests are put off, not taken, so that they outlive a crash. A new one brings them forward again.
+    # Requests are postponed, not deleted, until the search is saved, so that they survive a crash.
     retry_at = now() + RETRY_AFTER
     requests = update(PileOnSearch).filter_by(video_id=video_id).values(due_at=retry_at)
-    live = any(db.session.scalars(requests.returning(PileOnSearch.live)).all())
-    db.session.commit()
+    with transaction():
+        live = any(db.session.scalars(requests.returning(PileOnSearch.live)).all())
     video = db.session.get(Video, video_id)
     found = search(video) if video else []
-    if video and lock_channel(video.channel_id):
-        db.session.execute(delete(PileOnSearch).filter_by(video_id=video_id, due_at=retry_at))
-        db.session.execute(delete(PileOn).filter_by(video_id=video_id))
-        db.session.add_all(found)
-        under_way = [pile_on for pile_on in found if live and now() - pile_on.last_at < WINDOW]
-        for pile_on in under_way:
-            _alert(video, pile_on)
-        if under_way:
-            hurry(video.channel_id, video.id)
-    db.session.commit()
+    with transaction():
+        if video and lock_channel(video.channel_id):
+            db.session.execute(delete(PileOnSearch).filter_by(video_id=video_id, due_at=retry_at))
+            db.session.execute(delete(PileOn).filter_by(video_id=video_id))
+            db.session.add_all(found)
+            under_way = [pile_on for pile_on in found if live and now() - pile_on.last_at < WINDOW]
+            for pile_on in under_way:
+                _alert(video, pile_on)
+            if under_way:
+                hurry(video.channel_id, video.id)
 
 
 def _alert(video: Video, pile_on: PileOn) -> None:
     place = "in one thread under" if pile_on.thread_id else "under"
     message = f"A pile-on: {pile_on.authors:,} people are posting abuse {place} “{video.title or 'a video'}”."
-    # By day, so that it is the same event while it grows or loses its first comments.
+    # The key holds only the day, so a pile-on that grows or loses its first comments alerts once.
     key = f"pile-on:{video.id}:{pile_on.thread_id}:{pile_on.started_at.date()}"
     raise_alert(video.channel_id, AlertKind.PILE_ON, key, message)

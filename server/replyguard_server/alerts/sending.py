@@ -1,4 +1,4 @@
-"""Sends a channel's waiting alerts as one message, and no more often than is bearable."""
+"""Sends a channel's waiting alerts as one message, with a gap between messages."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -10,6 +10,7 @@ from replyguard_detector.errors import ReplyguardError
 from replyguard_server.alerts.settings import addresses_in, service_at, service_name, settings_of
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.database.transactions import transaction
 from replyguard_server.settings import current_settings
 from replyguard_server.tables.alerts import Alert, AlertKind, AlertSettings
 from replyguard_server.tables.channels import Channel
@@ -53,12 +54,13 @@ def send_waiting(channel_id: int) -> None:
     wanted = [alert for alert in alerts if alert.kind in settings.kinds]
     addresses = addresses_in(settings)
     if wanted and addresses:
-        settings.last_tried_at = now()
+        with transaction():
+            settings.last_tried_at = now()
         if len(_deliver(settings, addresses, _compose(wanted, settings.quote_text))) == len(addresses):
             return
-    for alert in alerts:
-        alert.waiting = False
-    db.session.commit()
+    with transaction():
+        for alert in alerts:
+            alert.waiting = False
 
 
 def send_test(channel_id: int) -> None:
@@ -101,8 +103,6 @@ def _deliver(settings: AlertSettings, addresses: Sequence[str], lines: Sequence[
 
     title = _inert(f"Replyguard: {db.session.get_one(Channel, settings.channel_id).title}")
     body = "\n".join([*map(_inert, lines), *filter(None, [current_settings().public_url])])
-    # No transaction stays open while other servers are waited for.
-    db.session.commit()
     failed = [
         service_name(address)
         for address in addresses
@@ -110,6 +110,6 @@ def _deliver(settings: AlertSettings, addresses: Sequence[str], lines: Sequence[
     ]
     if failed:
         log.warning("alert not delivered", channel=settings.channel_id, services=failed)
-    settings.failed_services = ", ".join(failed) or None
-    db.session.commit()
+    with transaction():
+        settings.failed_services = ", ".join(failed) or None
     return failed

@@ -10,6 +10,7 @@ from replyguard_server import audit
 from replyguard_server.audit import Actor
 from replyguard_server.clock import now
 from replyguard_server.database import db, encryption
+from replyguard_server.database.transactions import transaction
 from replyguard_server.settings import current_settings
 from replyguard_server.tables.alerts import AlertKind, AlertSettings
 
@@ -50,6 +51,7 @@ def service_name(address: str) -> str:
     return str(service.service_name) if service else "Unknown service"
 
 
+@transaction()
 def add_address(channel_id: int, address: str, actor: Actor) -> None:
     address = address.strip()
     if len(address.splitlines()) != 1 or service_at(address) is None:
@@ -63,6 +65,7 @@ def add_address(channel_id: int, address: str, actor: Actor) -> None:
     _store_addresses(settings, addresses, actor, f"Added an alert address ({service_name(address)})")
 
 
+@transaction()
 def remove_address(channel_id: int, fingerprint: str, actor: Actor) -> None:
     settings = settings_of(channel_id)
     addresses = addresses_in(settings)
@@ -76,6 +79,7 @@ def fingerprint_of(address: str) -> str:
     return hmac.new(current_settings().key.encode(), address.encode(), "sha256").hexdigest()[:16]
 
 
+@transaction()
 def choose_alerts(channel_id: int, kinds: Collection[AlertKind], quote_text: bool, actor: Actor) -> None:
     settings = settings_of(channel_id)
     if AlertKind.DIGEST not in settings.kinds:
@@ -93,4 +97,3 @@ def _store_addresses(settings: AlertSettings, addresses: Sequence[str], actor: A
 def _store(settings: AlertSettings, actor: Actor, summary: str) -> None:
     db.session.add(settings)
     audit.record(settings.channel_id, actor, summary)
-    db.session.commit()

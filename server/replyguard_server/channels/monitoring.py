@@ -1,4 +1,4 @@
-"""A periodic look at a channel for what no event announces: a standstill, and things about to expire."""
+"""Checks each channel now and then for stopped scanning and for comments about to expire, and alerts."""
 
 from datetime import timedelta
 
@@ -10,6 +10,7 @@ from replyguard_server.channels.notices import Notice, notices_for
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.leases import do_if_due
+from replyguard_server.database.transactions import transaction
 from replyguard_server.retention.expiring import REMINDER, expiring_evidence, expiring_holds
 from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.alerts import Alert, AlertKind, ChannelCheck
@@ -33,6 +34,7 @@ def _channel_to_check() -> int | None:
     return db.session.scalar(query.order_by(ChannelCheck.checked_at.nulls_first()).limit(1))
 
 
+@transaction()
 def _check(channel_id: int) -> None:
     channel = db.session.get_one(Channel, channel_id, populate_existing=True)
     status = status_of(channel)
@@ -57,11 +59,10 @@ def _check(channel_id: int) -> None:
     db.session.execute(
         delete(Alert).where(Alert.channel_id == channel_id, Alert.created_at < now() - ALERTS_KEPT)
     )
-    db.session.commit()
 
 
 def _occasion(notice: Notice, check: ChannelCheck) -> object:
-    """What must differ for the same notice to be sent again."""
+    """The notice is sent as an alert again only when this value changes."""
     match notice.topic:
         case "connection":
             connection = connection_of(check.channel_id)

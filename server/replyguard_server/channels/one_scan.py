@@ -12,9 +12,11 @@ from sqlalchemy import ColumnElement, func, select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
+from replyguard_server.database.transactions import transaction
 from replyguard_server.retention.expiry import expire_due
 from replyguard_server.scanning.handlers.videos import describe
 from replyguard_server.scanning.runner import take_turn
+from replyguard_server.scanning.state import VideoState
 from replyguard_server.scanning.status import name_of
 from replyguard_server.scanning.tasks import make_due, queue
 from replyguard_server.scanning.watching import clear_failures, scan_now, store_channel
@@ -25,7 +27,7 @@ from replyguard_server.youtube import quota
 from replyguard_server.youtube.errors import YouTubeError
 from replyguard_server.youtube.targets import resolve
 
-# A person is waiting: take over from a reader that has died, and retry only what is soon due.
+# A person is waiting, so this is both the lease timeout and the longest wait for a retry.
 LONGEST_WAIT = timedelta(seconds=5)
 
 
@@ -43,19 +45,21 @@ def prepare(target: str, deep: bool = False) -> Scan:
     quota.resume()
     asked_at = now()
     remote_channel, remote_video = resolve(target)
-    channel = store_channel(remote_channel)
-    if remote_video is None:
-        scan_now(channel, deep)
-        return Scan(channel, None)
-    identity = {"channel_id": channel.id, "youtube_id": remote_video.id}
-    db.session.execute(upsert(Video).values(identity).on_conflict_do_nothing())
-    video = db.session.scalars(select(Video).filter_by(**identity)).one()
-    describe(video, remote_video)
-    video.comment_count, video.counted_at = remote_video.comment_count, asked_at
-    clear_failures(channel)
-    queue(channel.id, Purpose.VIDEO, video.youtube_id, video_id=video.id)
-    make_due(channel.id, Purpose.VIDEO, video.youtube_id, requested=True, more=True, deep=deep)
-    db.session.commit()
+    with transaction():
+        channel = store_channel(remote_channel)
+        if remote_video is None:
+            scan_now(channel, deep)
+            return Scan(channel, None)
+        identity = {"channel_id": channel.id, "youtube_id": remote_video.id}
+        db.session.execute(upsert(Video).values(identity).on_conflict_do_nothing())
+        video = db.session.scalars(select(Video).filter_by(**identity)).one()
+        describe(video, remote_video)
+        video.comment_count, video.counted_at = remote_video.comment_count, asked_at
+        clear_failures(channel)
+        queue(channel.id, Purpose.VIDEO, video.youtube_id, video_id=video.id)
+        make_due(
+            channel.id, Purpose.VIDEO, video.youtube_id, VideoState(requested=True, more=True, deep=deep)
+        )
     return Scan(channel, video)
 
 
@@ -101,5 +105,4 @@ def run(scan: Scan, on_progress: Callable[[int], object]) -> None:
                 pass
         finally:
             stop.set()
-            db.session.rollback()
     reading.result()

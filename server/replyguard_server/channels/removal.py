@@ -5,6 +5,7 @@ from sqlalchemy import delete, select
 from replyguard_server.database import db
 from replyguard_server.database.encryption import WrongSecretKeyError
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.scanning.watching import stop_watching
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
@@ -22,11 +23,11 @@ def remove_channel(channel: Channel) -> bool:
     revoked = _disconnect(channel_id)
     chunk = select(StoredComment.id).filter_by(channel_id=channel_id).limit(CHUNK)
     while ids := db.session.scalars(chunk).all():
-        lock_channel(channel_id)
-        db.session.execute(delete(StoredComment).where(StoredComment.id.in_(ids)))
-        db.session.commit()
-    db.session.execute(delete(Channel).filter_by(id=channel_id))
-    db.session.commit()
+        with transaction():
+            lock_channel(channel_id)
+            db.session.execute(delete(StoredComment).where(StoredComment.id.in_(ids)))
+    with transaction():
+        db.session.execute(delete(Channel).filter_by(id=channel_id))
     return revoked
 
 
@@ -38,6 +39,6 @@ def _disconnect(channel_id: int) -> bool:
         revoked = oauth.revoke(open_grant(connection.ciphertext))
     except WrongSecretKeyError:
         revoked = False
-    db.session.delete(connection)
-    db.session.commit()
+    with transaction():
+        db.session.delete(connection)
     return revoked

@@ -5,12 +5,15 @@ import re
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server import audit
 from replyguard_server.audit import Actor
-from replyguard_server.database import db, encryption
+from replyguard_server.database import encryption
+from replyguard_server.database.transactions import transaction
 from replyguard_server.scanning import watching
 from replyguard_server.tables.channels import Channel
 from replyguard_server.youtube import keys
 from replyguard_server.youtube.client import YouTube
 from replyguard_server.youtube.oauth import Grant
+from replyguard_server.youtube.resources import RemoteChannel
+from replyguard_server.youtube.targets import resolve
 
 
 def has_key() -> bool:
@@ -26,11 +29,10 @@ def save_key(key: str) -> None:
         raise ReplyguardError("That is not an API key. Copy it again, without quotes or spaces.")
     YouTube(api_key=key).check()
     encryption.write_secret(keys.SECRET_NAME, key)
-    db.session.commit()
 
 
 def add_channel(target: str, actor: Actor) -> Channel:
-    return _logged(watching.watch(target), "Started watching the channel", actor)
+    return _add(resolve(target)[0], actor)
 
 
 def add_own_channel(grant: Grant, actor: Actor) -> Channel:
@@ -40,19 +42,20 @@ def add_own_channel(grant: Grant, actor: Actor) -> Channel:
         raise ReplyguardError(
             "That Google account has no YouTube channel. Connect again and pick one that has."
         )
-    return _logged(watching.watch_remote(owned), "Started watching the channel", actor)
+    return _add(owned, actor)
 
 
+@transaction()
+def _add(remote: RemoteChannel, actor: Actor) -> Channel:
+    channel = watching.store_channel(remote)
+    set_watched(channel, True, actor)
+    return channel
+
+
+@transaction()
 def set_watched(channel: Channel, watched: bool, actor: Actor) -> None:
     if watched:
         watching.start_watching(channel)
-        _logged(channel, "Started watching the channel", actor)
     else:
         watching.stop_watching(channel)
-        _logged(channel, "Paused scanning", actor)
-
-
-def _logged(channel: Channel, summary: str, actor: Actor) -> Channel:
-    audit.record(channel.id, actor, summary)
-    db.session.commit()
-    return channel
+    audit.record(channel.id, actor, "Started watching the channel" if watched else "Paused scanning")

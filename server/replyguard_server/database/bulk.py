@@ -1,7 +1,7 @@
 """Writes many comments in one statement.
 
 The rows travel as one JSON document that the database takes apart. That is several times quicker than
-binding each value, leaves Python free for the model meanwhile, and spares the search index a flush a row.
+binding each value, leaves Python free for the model meanwhile, and flushes the search index only once.
 """
 
 from datetime import UTC, datetime
@@ -12,6 +12,7 @@ import orjson
 from sqlalchemy import JSON, ColumnElement, Text, cast, func, literal, literal_column, select, true, update
 
 from replyguard_server.database import db, is_sqlite, upsert
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.comments import StoredComment
 
 Values = dict[str, Any]
@@ -30,6 +31,7 @@ def _columns(rows: list[Values]) -> dict[str, ColumnElement[Any]]:
     return dict(table.table_valued(*rows[0]).c.items())
 
 
+@transaction()
 def insert_comments(rows: list[Values]) -> None:
     """Leaves out those that are stored already."""
     if rows:
@@ -39,8 +41,9 @@ def insert_comments(rows: list[Values]) -> None:
         db.session.connection().execute(statement.on_conflict_do_nothing())
 
 
+@transaction()
 def update_unedited(rows: list[Values]) -> None:
-    """Give each row's other values to the comment with its `id`, if that still has its `text`."""
+    """Update each comment by `id`, unless its stored text no longer equals the row's `text`."""
     if rows:
         columns = _columns(sorted(rows, key=itemgetter("id")))
         unedited = (StoredComment.id == columns.pop("id")) & (StoredComment.text == columns.pop("text"))

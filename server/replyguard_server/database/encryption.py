@@ -9,6 +9,7 @@ from sqlalchemy import delete, select
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db
+from replyguard_server.database.transactions import transaction
 from replyguard_server.settings import current_settings
 from replyguard_server.tables.installation import StoredSecret
 
@@ -41,8 +42,9 @@ def read_secret(name: str) -> str | None:
     return ciphertext and decrypt(ciphertext)
 
 
+@transaction()
 def write_secret(name: str, secret: str | None) -> None:
-    """Store the secret, or forget it when None. The caller commits."""
+    """Store the secret, or forget it when None."""
     db.session.execute(delete(StoredSecret).filter_by(name=name))
     if secret is not None:
         db.session.add(StoredSecret(name=name, ciphertext=encrypt(secret)))

@@ -10,6 +10,7 @@ from sqlalchemy import delete, select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.installation import LeaseRow
 
 
@@ -18,8 +19,9 @@ class Lease:
     name: str
     holder: str
 
+    @transaction()
     def renew(self) -> bool:
-        """Keep the lease, as part of the current transaction. False if another has taken it over."""
+        """Keep the lease. False if another has taken it over."""
         mine = update(LeaseRow).filter_by(name=self.name, holder=self.holder)
         return bool(db.session.connection().execute(mine.values(renewed_at=now())).rowcount)
 
@@ -31,21 +33,18 @@ def _claim(lease: Lease, timeout: timedelta) -> bool:
         return False
     values = {"holder": lease.holder, "renewed_at": now()}
     claim = upsert(LeaseRow).values(name=lease.name, **values)
-    claimed = db.session.scalar(
-        claim.on_conflict_do_update(index_elements=["name"], set_=values, where=abandoned).returning(
-            LeaseRow.name
+    with transaction():
+        claimed = db.session.scalar(
+            claim.on_conflict_do_update(index_elements=["name"], set_=values, where=abandoned).returning(
+                LeaseRow.name
+            )
         )
-    )
-    db.session.commit()
     return claimed is not None
 
 
 @contextmanager
 def lease(name: str, timeout: timedelta) -> Iterator[Lease | None]:
-    """Yield the lease, or None while another holder has renewed it within `timeout`.
-
-    Claiming and releasing commit the session. After an exception, it is rolled back first.
-    """
+    """Yield the lease, or None if another holder has renewed it within `timeout`."""
     held = Lease(name, uuid4().hex)
     if not _claim(held, timeout):
         yield None
@@ -53,11 +52,11 @@ def lease(name: str, timeout: timedelta) -> Iterator[Lease | None]:
     try:
         yield held
     except BaseException:
-        db.session.rollback()
+        db.session.rollback()  # After a failed query PostgreSQL accepts nothing else.
         raise
     finally:
-        db.session.execute(delete(LeaseRow).filter_by(name=name, holder=held.holder))
-        db.session.commit()
+        with transaction():
+            db.session.execute(delete(LeaseRow).filter_by(name=name, holder=held.holder))
 
 
 def do_if_due(

@@ -9,6 +9,7 @@ from replyguard_server import audit
 from replyguard_server.audit import Actor
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.decisions.delivery import has_failed, is_pending
 from replyguard_server.decisions.history import Choice, Outcome, Subject, add_decisions
 from replyguard_server.tables.channels import Channel
@@ -30,7 +31,7 @@ def _is_final(comment: Subject, last: Decision | None) -> bool:
 
 
 def _stands(comment: Subject, last: Decision) -> bool:
-    """Repeating it would change nothing. Not so for a rule's hold, a failure, or what Studio has reversed."""
+    """Whether a person's last decision is pending or still in effect, so that repeating it is pointless."""
     in_effect = last.state is Delivery.DONE and comment.visibility in (last.wanted, *GONE)
     return not last.automatic and (in_effect or last.state is Delivery.PENDING)
 
@@ -58,7 +59,7 @@ def decide(channel: Channel, comment_ids: Iterable[int], action: Action, actor: 
 def undo(
     channel: Channel, actor: Actor, comment_ids: Iterable[int] | None = None, batch_id: int | None = None
 ) -> Outcome:
-    """Take back the comments' latest decisions, or those of one batch that are still the latest."""
+    """Undo the latest decision on each comment. With `batch_id`, only decisions of that batch are undone."""
     if comment_ids is None:
         comment_ids = db.session.scalars(select(Decision.comment_id).filter_by(batch_id=batch_id)).all()
     too_late = []
@@ -77,6 +78,7 @@ def undo(
     return outcome
 
 
+@transaction()
 def retry(channel: Channel, actor: Actor, comment_ids: Collection[int] | None = None) -> Outcome:
     """Send failed decisions again: those on the given comments, or all."""
     failed = has_failed(channel.id)
@@ -86,20 +88,19 @@ def retry(channel: Channel, actor: Actor, comment_ids: Collection[int] | None = 
     again = update(Decision).where(failed).values(state=Delivery.PENDING, attempts=0, note=None, urgent=True)
     count = len(db.session.scalars(again.returning(Decision.id)).all())
     entry = audit.record(channel.id, actor, f"Retry {counted(count, 'failed decision')}") if count else None
-    db.session.commit()
     return Outcome(entry.id if entry else None, count, len(comment_ids) - count if comment_ids else 0)
 
 
+@transaction()
 def dismiss_failures(channel: Channel, actor: Actor) -> None:
     lock_channel(channel.id)
     dismissal = update(Decision).where(has_failed(channel.id)).values(dismissed=True)
     if count := len(db.session.scalars(dismissal.returning(Decision.id)).all()):
         audit.record(channel.id, actor, f"Dismissed {counted(count, 'failed decision')}")
-    db.session.commit()
 
 
+@transaction()
 def send_now(channel: Channel) -> None:
-    """Skip the wait for more decisions to share a call. A rejection still has its minute."""
+    """Skip the wait for more decisions to share a call. A rejection still waits out its undo time."""
     lock_channel(channel.id)
     db.session.execute(update(Decision).where(is_pending(channel.id)).values(urgent=True))
-    db.session.commit()

@@ -1,4 +1,4 @@
-"""How decisions stand with YouTube."""
+"""Queries on whether decisions have reached YouTube."""
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta

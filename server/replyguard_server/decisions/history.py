@@ -1,4 +1,4 @@
-"""Adds a choice to comments' histories, and works out what YouTube must be told."""
+"""Adds decisions to comments' histories, and works out what YouTube must be told."""
 
 from collections.abc import Callable, Iterable
 from datetime import timedelta
@@ -11,6 +11,7 @@ from replyguard_server.audit import Actor
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.decisions.delivery import latest_decisions
 from replyguard_server.pile_ons.requests import request_search
 from replyguard_server.tables.channels import Channel
@@ -42,6 +43,8 @@ class Subject(NamedTuple):
 
 
 class Choice(NamedTuple):
+    """The action that a comment gets, and the one that an undo would go back to."""
+
     action: Action | None
     earlier_action: Action | None
 
@@ -53,7 +56,7 @@ class Outcome(NamedTuple):
     skipped: int
 
 
-# Given a comment and its latest decision, the next choice, or None to leave the comment alone.
+# Given a comment and its latest decision, what to do next, or None to leave the comment alone.
 Chooser = Callable[[Subject, Decision | None], Choice | None]
 
 
@@ -67,19 +70,18 @@ def add_decisions(
 ) -> Outcome:
     """`summary` is the audit entry, with {} for the number of comments.
 
-    A rule's choices join the caller's transaction. A person's may be many, and are committed in chunks.
+    Each chunk has its own transaction, so that a large selection does not lock the channel for long.
     """
     ids, count = sorted(set(comment_ids)), 0
     entry = None
     for at in range(0, len(ids), CHUNK):
-        lock_channel(channel.id)
-        if choices := _plan_chunk(channel, ids[at : at + CHUNK], choose):
-            entry = entry or audit.record(channel.id, actor, summary)
-            count += len(choices)
-            entry.summary = summary.format(counted(count, "comment"))
-            _store(choices, entry, automatic)
-        if not automatic:
-            db.session.commit()
+        with transaction():
+            lock_channel(channel.id)
+            if choices := _plan_chunk(channel, ids[at : at + CHUNK], choose):
+                entry = entry or audit.record(channel.id, actor, summary)
+                count += len(choices)
+                entry.summary = summary.format(counted(count, "comment"))
+                _store(choices, entry, automatic)
     return Outcome(entry.id if entry else None, count, len(ids) - count)
 
 

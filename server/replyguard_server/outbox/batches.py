@@ -9,6 +9,7 @@ from sqlalchemy import Integer, cast, func, select, update
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.decisions.delivery import SETTLING_TIME, is_pending
 from replyguard_server.decisions.history import ALREADY_GONE
 from replyguard_server.tables.channels import Connection
@@ -47,7 +48,7 @@ class Item(NamedTuple):
 
 
 def waiting_batches() -> list[Batch]:
-    """Threats first, then the longest waiting. Those of a dead connection wait for a new one."""
+    """Threats first, then the longest waiting. Channels with a dead connection are left out."""
     key = (Decision.channel_id, Decision.wanted, _BANS, Decision.lot)
     query = (
         select(*key, func.count(), func.max(cast(Decision.urgent, Integer)), func.min(Decision.not_before))
@@ -59,8 +60,9 @@ def waiting_batches() -> list[Batch]:
     return sorted(batches, key=lambda batch: (not batch.urgent, batch.waiting_since))
 
 
+@transaction()
 def claim(batch: Batch) -> list[Item]:
-    """Commit that these are on their way before they are, so that an undo knows, also after a crash."""
+    """Mark decisions as possibly sent before the call, so that an undo is right even after a crash."""
     lock_channel(batch.channel_id)
     first = (
         select(Decision.id)
@@ -81,10 +83,10 @@ def claim(batch: Batch) -> list[Item]:
     )
     items = list(map(Item._make, db.session.execute(query.join(StoredComment).where(Decision.id.in_(first)))))
     amend(items, may_have_arrived=True, attempts=Decision.attempts + 1)
-    db.session.commit()
     return items
 
 
+@transaction()
 def amend(items: Sequence[Item], **values: Any) -> None:
     """Change the decisions that have not been replaced in the meantime."""
     if items:
@@ -96,12 +98,14 @@ def amend(items: Sequence[Item], **values: Any) -> None:
     )
 
 
+@transaction()
 def mark_refused(items: Sequence[Item], **values: Any) -> None:
     """YouTube is known not to have acted on this call."""
     amend([item for item in items if not item.may_have_arrived], may_have_arrived=False)
     amend(items, **values)
 
 
+@transaction()
 def mark_done(batch: Batch, items: Sequence[Item]) -> None:
     _set_visibility(batch, items, batch.wanted)
     if batch.wanted is Visibility.REJECTED:
@@ -116,6 +120,7 @@ def mark_done(batch: Batch, items: Sequence[Item]) -> None:
     amend(items, state=Delivery.DONE, note=None, sent_at=now(), check_at=check_at)
 
 
+@transaction()
 def mark_gone(batch: Batch, items: Sequence[Item]) -> None:
     """The comments no longer exist on YouTube."""
     if batch.wanted is Visibility.REJECTED:

@@ -26,7 +26,7 @@ def send_due() -> bool:
     for batch in _due_batches():
         with lease(f"send:{batch.channel_id}", LEASE_TIMEOUT) as held:
             if held:
-                # Unless the last holder has just sent it: what is left may be too little for a call.
+                # Checked again, since the last holder of the lease may have just sent it.
                 if batch.key in (due.key for due in _due_batches()):
                     sending.send(batch)
                 return True

@@ -21,7 +21,7 @@ LONGEST_WINDOW = timedelta(minutes=30)
 
 
 def window(usage: Usage, size: int, urgent: bool) -> timedelta | None:
-    """How long a batch's oldest decision waits for company. None while there is no quota for it."""
+    """How long a batch waits for more decisions to join it. None while there is no quota for it."""
     until_reset = usage.resets_at - now()
     heavy = usage.moderating >= HEAVY_USE * usage.limit
     if usage.left < MODERATION_COST:

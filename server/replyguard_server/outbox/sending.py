@@ -10,6 +10,7 @@ from sqlalchemy import select, update
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.decisions.delivery import SETTLING_TIME
 from replyguard_server.outbox import splitting
 from replyguard_server.outbox.batches import (
@@ -61,19 +62,18 @@ def send(batch: Batch) -> None:
     except QuotaError:
         mark_refused(items, attempts=Decision.attempts - 1)
     except AuthError:
-        mark_refused(items, attempts=Decision.attempts - 1)
-        mark_dead(batch.channel_id)
+        with transaction():
+            mark_refused(items, attempts=Decision.attempts - 1)
+            mark_dead(batch.channel_id)
     except PassingError as error:
         _postpone(items, error)
     except YouTubeError as error:
         mark_refused(items, state=Delivery.FAILED, note=str(error))
     except Exception:
         # A batch that breaks the sender must not stay first in line.
-        db.session.rollback()
+        db.session.rollback()  # After a failed query PostgreSQL accepts nothing else.
         _postpone(items, PassingError("Replyguard failed to send this. Its log has the details."))
-        db.session.commit()
         raise
-    db.session.commit()
 
 
 def _call(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> None:
@@ -90,13 +90,15 @@ def _call(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> None:
 
 
 def _refresh_evidence(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> None:
-    """A text may be kept for 30 days from when YouTube last gave it, and this is the last chance."""
+    """Fetch the texts one last time, since each may be kept for 30 days from when YouTube gave it."""
     stale = {item.youtube_id: item.comment_id for item in items if now() - item.refreshed_at > FRESH_ENOUGH}
     with suppress(PassingError, NotFoundError, RefusedError):
-        for remote in youtube.comments(stale) if stale else ():
-            lock_channel(batch.channel_id)
-            unchanged = update(StoredComment).filter_by(id=stale[remote.id], text=remote.text)
-            db.session.execute(unchanged.values(refreshed_at=now()))
+        remotes = youtube.comments(stale) if stale else []
+        with transaction():
+            for remote in remotes:
+                lock_channel(batch.channel_id)
+                unchanged = update(StoredComment).filter_by(id=stale[remote.id], text=remote.text)
+                db.session.execute(unchanged.values(refreshed_at=now()))
 
 
 def _handle_refusal(youtube: YouTube, batch: Batch, items: Sequence[Item], error: YouTubeError) -> None:
@@ -147,14 +149,15 @@ def check_holds(channel_id: int) -> None:
     try:
         public = YouTube(credentials, moderating=True).comments(holds) if credentials and holds else []
     except YouTubeError as error:
-        db.session.execute(unchecked.values(check_at=now() + 6 * SETTLING_TIME))
-        if isinstance(error, AuthError):
-            mark_dead(channel_id)
+        with transaction():
+            db.session.execute(unchecked.values(check_at=now() + 6 * SETTLING_TIME))
+            if isinstance(error, AuthError):
+                mark_dead(channel_id)
     else:
-        lock_channel(channel_id)
-        ignored = unchecked.where(Decision.id.in_([holds[comment.id].id for comment in public]))
-        failure = ignored.values(state=Delivery.FAILED, note=HOLD_IGNORED).returning(Decision.comment_id)
-        shown = update(StoredComment).where(StoredComment.id.in_(db.session.scalars(failure).all()))
-        db.session.execute(shown.values(visibility=Visibility.PUBLISHED))
-        db.session.execute(unchecked.values(check_at=None))
-    db.session.commit()
+        with transaction():
+            lock_channel(channel_id)
+            ignored = unchecked.where(Decision.id.in_([holds[comment.id].id for comment in public]))
+            failure = ignored.values(state=Delivery.FAILED, note=HOLD_IGNORED).returning(Decision.comment_id)
+            shown = update(StoredComment).where(StoredComment.id.in_(db.session.scalars(failure).all()))
+            db.session.execute(shown.values(visibility=Visibility.PUBLISHED))
+            db.session.execute(unchecked.values(check_at=None))

@@ -1,7 +1,8 @@
-"""Finds the id that sank a batch. A read costs a fiftieth of another try, so reads come first."""
+"""Finds the id that made a batch fail. A read costs a fiftieth of a retry, so reads come first."""
 
 from collections.abc import Sequence
 
+from replyguard_server.database.transactions import transaction
 from replyguard_server.outbox.batches import Batch, Item, amend, mark_done, mark_gone
 from replyguard_server.tables.comments import Visibility
 from replyguard_server.youtube.client import YouTube
@@ -9,8 +10,9 @@ from replyguard_server.youtube.client import YouTube
 MOST_HELD_PAGES = 20
 
 
+@transaction()
 def set_apart(items: Sequence[Item], suspects: Sequence[Item] = ()) -> None:
-    """Have the suspects sent in a call of their own or, if that divides nothing, each half."""
+    """Send the suspects apart from the rest. If none or all are suspects, split the batch in half."""
     others = [item for item in items if item not in suspects]
     half = len(items) // 2
     for lot in (suspects, others) if suspects and others else (items[:half], items[half:]):
@@ -19,7 +21,7 @@ def set_apart(items: Sequence[Item], suspects: Sequence[Item] = ()) -> None:
 
 
 def set_legacy_apart(items: Sequence[Item]) -> None:
-    """Ids are opaque, so their form only says which to suspect."""
+    """Newer ids begin with "Ug". That is not documented, so the others are only suspects."""
     set_apart(items, [item for item in items if not item.youtube_id.startswith("Ug")])
 
 
@@ -32,11 +34,12 @@ def drop_missing(youtube: YouTube, batch: Batch, channel: str, items: Sequence[I
     gone = [item for item in unseen if threads is not None and item.thread_id not in threads]
     # The call may have acted on the good ids before it failed.
     done = [item for item in hidden if item.youtube_id in held and batch.wanted is Visibility.HELD]
-    mark_gone(batch, gone)
-    mark_done(batch, done)
-    suspects = [item for item in unseen if item not in gone]
-    if not gone:
-        set_apart([item for item in items if item not in done], suspects)
+    with transaction():
+        mark_gone(batch, gone)
+        mark_done(batch, done)
+        suspects = [item for item in unseen if item not in gone]
+        if not gone:
+            set_apart([item for item in items if item not in done], suspects)
 
 
 def _held_listing(youtube: YouTube, channel: str) -> tuple[set[str], set[str] | None]:

@@ -7,6 +7,7 @@ from sqlalchemy import Select, select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.database.transactions import transaction
 from replyguard_server.retention.expiry import expiring_soon
 from replyguard_server.tables.alerts import ChannelCheck
 from replyguard_server.tables.comment_indexes import HELD
@@ -47,8 +48,8 @@ def expiring_evidence_ids(channel_id: int) -> Sequence[int]:
     ).all()
 
 
+@transaction()
 def hide_warnings(channel_id: int) -> None:
     db.session.execute(
         update(ChannelCheck).filter_by(channel_id=channel_id).values(expiry_hidden_until=now() + REMINDER)
     )
-    db.session.commit()

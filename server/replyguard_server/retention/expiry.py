@@ -7,11 +7,12 @@ from sqlalchemy import ColumnElement, Select, delete, select, update
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import GONE, Action, EarlierText, Flag, StoredComment, Visibility
 
 RETENTION = timedelta(days=30)
-# Each is about a day of trying. Tries are counted, not time, so that downtime costs no text.
+# Each is about a day of failures. Failures are counted rather than time, so that downtime erases nothing.
 FAILURES_BEFORE_GIVING_UP = 30
 CHANNEL_FAILURES_BEFORE_GIVING_UP = 300
 BATCH = 2000
@@ -21,8 +22,9 @@ def refreshed_before(moment: datetime) -> ColumnElement[bool]:
     return StoredComment.text.is_not(None) & (StoredComment.refreshed_at < moment)
 
 
+@transaction()
 def remove_overdue(which: ColumnElement[bool], limit: int | None = None) -> int:
-    """Remove text and author's name. The row stays, with its scores and decisions. The caller commits."""
+    """Remove text and author's name. The row stays, with its scores and decisions."""
     overdue = select(StoredComment.id).where(which, refreshed_before(now() - RETENTION)).limit(limit)
     removal = update(StoredComment).where(StoredComment.id.in_(overdue))
     return (
@@ -33,17 +35,17 @@ def remove_overdue(which: ColumnElement[bool], limit: int | None = None) -> int:
 
 
 def expire_due() -> bool:
-    """Remove a batch of what is past refreshing, and say whether there may be more."""
+    """Erase a batch of overdue text that cannot be refreshed. Return whether there may be more."""
     more = False
     channels = select(Channel.id, Channel.failures).where(Channel.youtube_id.is_not(None))
     for channel_id, failures in db.session.execute(channels).all():
-        hopeless = tuple(Visibility) if failures >= CHANNEL_FAILURES_BEFORE_GIVING_UP else GONE
-        lock_channel(channel_id)
-        which = (StoredComment.channel_id == channel_id) & StoredComment.visibility.in_(hopeless)
-        more |= remove_overdue(which, BATCH) == BATCH
-        db.session.commit()
-    db.session.execute(delete(EarlierText).where(EarlierText.refreshed_at < now() - RETENTION))
-    db.session.commit()
+        unrefreshable = tuple(Visibility) if failures >= CHANNEL_FAILURES_BEFORE_GIVING_UP else GONE
+        with transaction():
+            lock_channel(channel_id)
+            which = (StoredComment.channel_id == channel_id) & StoredComment.visibility.in_(unrefreshable)
+            more |= remove_overdue(which, BATCH) == BATCH
+    with transaction():
+        db.session.execute(delete(EarlierText).where(EarlierText.refreshed_at < now() - RETENTION))
     return more
 
 

@@ -11,6 +11,7 @@ from replyguard_server import audit
 from replyguard_server.audit import Actor
 from replyguard_server.database import db, upsert
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.rules.reapplying import reapply
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
@@ -30,6 +31,7 @@ def standing_of(channel_id: int, author_id: str) -> Standing | None:
     )
 
 
+@transaction()
 def set_standing(channel: Channel, author_id: str, standing: Standing | None, actor: Actor) -> None:
     if author_id == channel.youtube_id:
         raise ReplyguardError("The channel's own comments are never flagged, so there is nothing to change.")
@@ -46,7 +48,6 @@ def set_standing(channel: Channel, author_id: str, standing: Standing | None, ac
         )
     audit.record(channel.id, actor, SUMMARIES[standing], author_id)
     reapply(channel.id, (StoredComment.channel_id == channel.id) & (StoredComment.author_id == author_id))
-    db.session.commit()
 
 
 def _name(channel_id: int, author_id: InstrumentedAttribute[Any]) -> ScalarSelect[str | None]:

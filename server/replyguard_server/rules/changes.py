@@ -8,6 +8,7 @@ from replyguard_server import audit
 from replyguard_server.audit import Actor
 from replyguard_server.database import db, storable
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.rules.flagging import Rules, matcher, rules_for
 from replyguard_server.rules.reapplying import request_reapplication
 from replyguard_server.tables.channels import Channel
@@ -44,6 +45,7 @@ def consents(channel_id: int) -> dict[HoldRule, HoldConsent]:
     return {consent.rule: consent for consent in given}
 
 
+@transaction()
 def save_rules(channel: Channel, rules: Rules, actor: Actor) -> None:
     """Save the sensitivities, blocked words and holds. Turning a hold on records the actor's consent."""
     lock_channel(channel.id)
@@ -65,7 +67,6 @@ def save_rules(channel: Channel, rules: Rules, actor: Actor) -> None:
         changes.append(f"Stopped holding {HELD_BY_RULE[rule]} automatically")
     for change in changes:
         audit.record(channel.id, actor, change)
-    db.session.commit()
 
 
 def _flagging_changes(before: Rules, after: Rules) -> list[str]:

@@ -4,6 +4,7 @@ from sqlalchemy import ColumnElement, delete, func, select, update
 
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.pile_ons.requests import request_search
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.rules.scored import SCORED, read_scored
@@ -14,8 +15,8 @@ from replyguard_server.tables.rules import Reapplication
 BATCH = 5000
 
 
+@transaction()
 def reapply(channel_id: int, which: ColumnElement[bool]) -> None:
-    """The caller commits."""
     lock_channel(channel_id)
     rules = rules_for(channel_id)
     changes, videos = [], set()
@@ -31,8 +32,9 @@ def reapply(channel_id: int, which: ColumnElement[bool]) -> None:
         request_search(videos)
 
 
+@transaction()
 def request_reapplication(channel_id: int) -> None:
-    """Start over on the whole channel, in the background. The caller commits."""
+    """Start over on the whole channel, in the background."""
     db.session.execute(delete(Reapplication).filter_by(channel_id=channel_id))
     highest = db.session.scalar(select(func.max(StoredComment.id))) or 0
     db.session.add(Reapplication(channel_id=channel_id, highest_comment_id=highest))
@@ -42,6 +44,7 @@ def is_reapplying(channel_id: int) -> bool:
     return db.session.scalar(select(Reapplication.id).filter_by(channel_id=channel_id)) is not None
 
 
+@transaction()
 def reapply_step(reapplication_id: int) -> None:
     reapplication = db.session.get(Reapplication, reapplication_id, populate_existing=True)
     if reapplication is None:
@@ -59,4 +62,3 @@ def reapply_step(reapplication_id: int) -> None:
         )
     else:
         db.session.execute(delete(Reapplication).filter_by(id=reapplication_id))
-    db.session.commit()

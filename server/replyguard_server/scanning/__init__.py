@@ -1,5 +1,5 @@
-"""Keeps the stored comments in turn with YouTube, and scored.
+"""Keeps the stored comments in step with YouTube.
 
-Whatever is to be read is an task, a row that holds its own progress. Each purpose has a handler,
-which makes about one request, and returns when the task is next due, or None once it is done.
+Everything to be read is a sync task: a row with a purpose, a due time and its progress. The runner takes a
+channel's lease and passes each due task to the handler for its purpose.
 """

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import case, select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.database.locks import update_channel
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.sync_tasks import Urgency
 from replyguard_server.youtube import quota
 
-# Of a channel's share for the rest of the day, the part that work of each urgency must leave alone.
+# The part of a channel's remaining share that work of each urgency must leave for more urgent work.
 SAVED = {Urgency.CHANGES: 0.3, Urgency.BACKGROUND: 0.7}
 
 
@@ -45,3 +47,12 @@ def budget_of(channel_id: int) -> Budget:
     return Budget(
         usage.left_for_reading, usage.resets_at - now(), share, [max(0, share - units) for units in spent]
     )
+
+
+@transaction()
+def record_spending(channel_id: int, units: int) -> None:
+    """Count the units against the channel's share of today's quota."""
+    if units:
+        today = quota.today()
+        before = case((Channel.spent_on == today, Channel.spent), else_=0)
+        update_channel(channel_id, spent_on=today, spent=before + units)

@@ -24,7 +24,7 @@ def scan_due() -> bool:
     ).all()
     if not channel_ids or not quota.usage().left_for_reading:
         return False
-    # The ledger and the task have the cause, and the channel's status shows it.
+    # Both errors are recorded where they arise, and the channel's status shows them.
     with suppress(QuotaError, SetupError):
         return any(map(take_turn, channel_ids))
     return False

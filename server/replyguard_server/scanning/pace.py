@@ -15,13 +15,13 @@ YOUNG_AGE = timedelta(days=7)
 HURRIED_POLL = timedelta(seconds=30)
 BUSY_POLL = timedelta(seconds=115)
 QUIET_POLL = timedelta(minutes=10)
-# A channel that has been silent for thirty minutes may wait one.
+# Polls slow down by one minute for every thirty without a new comment.
 QUIET_RATIO = 30
 HURRY_AFTER_WATCHING = timedelta(minutes=10)
 HURRY_AFTER_UPLOAD = timedelta(hours=1)
 HURRY_AFTER_PILE_ON = timedelta(minutes=30)
 
-# How long changes gather before a video is searched for them: for each of its pages, and at most.
+# The wait before a changed video is read: so long for each of its pages, and the longest wait.
 HURRIED_SEARCH = (timedelta(seconds=20), timedelta(minutes=10))
 YOUNG_SEARCH = (timedelta(seconds=90), timedelta(minutes=29, seconds=30))
 OLD_SEARCH = (timedelta(minutes=30), timedelta(hours=20))

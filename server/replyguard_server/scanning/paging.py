@@ -1,19 +1,17 @@
-"""Turns the pages of a listing that may end falsely, or run in circles."""
+"""Pages through a listing that may end too early or loop."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from time import monotonic
-from typing import Any, Generic
+from typing import Generic
 from zlib import crc32
 
-from replyguard_server.clock import now
-from replyguard_server.tables.sync_tasks import SyncTask
+from replyguard_server.scanning.state import Cursor, TaskState
 from replyguard_server.youtube.errors import PassingError, YouTubeError
 from replyguard_server.youtube.resources import Item, Page
 
-CURSOR = "cursor"
 REPEATED = "repeatedPage"
 ASKS_AT_A_DOUBTFUL_END = 3
 MAX_EMPTY_PAGES = 20
@@ -31,16 +29,8 @@ class ListingPage(Generic[Item]):
     doubtful: bool
 
 
-def is_under_way(task: SyncTask) -> bool:
-    return CURSOR in task.state
-
-
-def start_over(task: SyncTask) -> None:
-    task.state.pop(CURSOR, None)
-
-
 def ask(fetch: Callable[[str | None], Page[Item]], token: str | None, expected: bool) -> Page[Item]:
-    """Fetch a page. An empty one where more was promised or `expected` is asked for again."""
+    """Fetch a page. Ask again if it is empty although a token promised more, or items were `expected`."""
     for _ in range(ASKS_AT_A_DOUBTFUL_END):
         page = fetch(token)
         if page.items or page.token or not (token or expected):
@@ -49,56 +39,39 @@ def ask(fetch: Callable[[str | None], Page[Item]], token: str | None, expected: 
 
 
 def next_page(
-    task: SyncTask, fetch: Callable[[str | None], Page[Item]], expected: bool = False
+    state: TaskState, fetch: Callable[[str | None], Page[Item]], expected: bool = False
 ) -> ListingPage[Item]:
-    """Read the task's next page, and move its cursor on."""
-    cursor: dict[str, Any] = {
-        "token": None,
-        "started_at": now().isoformat(),
-        "pages": 0,
-        "empty": 0,
-        "marks": [0, 0],
-    }
-    cursor |= task.state.get(CURSOR, {})
-    answer = ask(fetch, cursor["token"], expected)
-    page = ListingPage(
-        answer.items,
-        datetime.fromisoformat(cursor["started_at"]),
-        last=not answer.token,
-        doubtful=bool(cursor["token"] and not answer.items),
-    )
+    """Fetch the next page, and move the state's cursor past it."""
+    cursor = state.cursor or Cursor()
+    page = ask(fetch, cursor.token, expected)
+    following = cursor.model_copy(update={"token": page.token})
     if page.items:
-        # Comparing with the page before, and with one at each power of two, finds a circle of any length.
+        # Comparing with the page before, and with one at each power of two, finds a loop of any length.
         mark = crc32(" ".join(str(getattr(item, "id", item)) for item in page.items).encode())
-        repeated = mark in cursor["marks"]
-        pages = cursor["pages"] + 1
-        cursor |= {
-            "pages": pages,
-            "empty": 0,
-            "marks": [mark, mark if pages.bit_count() == 1 else cursor["marks"][1]],
-        }
+        repeated = mark in cursor.marks
+        following.pages, following.empty = cursor.pages + 1, 0
+        following.marks = (mark, mark if following.pages.bit_count() == 1 else cursor.marks[1])
     else:
-        cursor["empty"] += 1
-        repeated = cursor["empty"] > MAX_EMPTY_PAGES
-    if repeated and answer.token:
+        following.empty += 1
+        repeated = following.empty > MAX_EMPTY_PAGES
+    if repeated and page.token:
         raise PassingError("YouTube keeps sending the same page. Try again in a while.", REPEATED)
-    task.state[CURSOR] = cursor | {"token": answer.token}
-    if page.last:
-        start_over(task)
-    return page
+    state.cursor = following if page.token else None
+    doubtful = bool(cursor.token and not page.items)
+    return ListingPage(page.items, cursor.started_at, last=not page.token, doubtful=doubtful)
 
 
 def next_pages(
-    task: SyncTask, fetch: Callable[[str | None], Page[Item]], expected: bool
+    state: TaskState, fetch: Callable[[str | None], Page[Item]], expected: bool
 ) -> ListingPage[Item]:
-    """Read on for a moment and give the pages as one, since each write has a cost of its own."""
+    """Fetch pages for up to a second and return them as one, since one large write is quicker than many."""
     deadline = monotonic() + READ_AHEAD_SECONDS
-    page = next_page(task, fetch, expected)
-    # A failure that lasts will meet the next turn too, once these pages are safe.
+    page = next_page(state, fetch, expected)
+    # Keep the pages that did arrive. If the failure lasts, the task's next run reports it.
     with suppress(YouTubeError):
         for _ in range(PAGES_AHEAD):
             if page.last or monotonic() > deadline:
                 break
-            following = next_page(task, fetch)
+            following = next_page(state, fetch)
             page = replace(following, items=page.items + following.items)
     return page

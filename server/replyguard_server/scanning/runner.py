@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from time import monotonic
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Select, delete, select, true, update
+from sqlalchemy import ColumnElement, Select, select, true, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.leases import lease
-from replyguard_server.scanning import paging
 from replyguard_server.scanning.budget import budget_of
 from replyguard_server.scanning.failures import record_failure
 from replyguard_server.scanning.handlers.checking import check
@@ -25,8 +24,9 @@ from replyguard_server.scanning.handlers.video_reading import read_video
 from replyguard_server.scanning.handlers.videos import read_uploads
 from replyguard_server.scanning.turn import Turn, TurnOverError
 from replyguard_server.tables.channels import Channel
-from replyguard_server.tables.sync_tasks import Purpose, SyncTask
-from replyguard_server.youtube.connection import mark_dead
+from replyguard_server.tables.sync_tasks import Purpose, SyncTask, Urgency
+from replyguard_server.youtube.client import YouTube
+from replyguard_server.youtube.connection import credentials_for, mark_dead
 from replyguard_server.youtube.errors import AuthError, QuotaError, SetupError
 
 Copied = TypeVar("Copied", Channel, SyncTask)
@@ -35,10 +35,8 @@ TURN_SECONDS = 1
 # Longer than a request can take.
 LEASE_TIMEOUT = timedelta(seconds=30)
 WAIT_FOR_BUDGET = timedelta(minutes=2)
-# These lie dormant after one run unless the channel is watched.
-ROUTINES = (Purpose.POLL, Purpose.UPLOADS, Purpose.COUNTS, Purpose.HELD, Purpose.SWEEP)
 
-HANDLERS: dict[Purpose, Callable[[Turn, SyncTask], datetime | None]] = {
+HANDLERS: dict[Purpose, Callable[[Turn, SyncTask], None]] = {
     Purpose.POLL: poll,
     Purpose.REPLIES: read_replies,
     Purpose.CHECK: check,
@@ -53,7 +51,7 @@ HANDLERS: dict[Purpose, Callable[[Turn, SyncTask], datetime | None]] = {
 
 
 def _copy_of(table: type[Copied], query: Select[*tuple[Any, ...]]) -> Copied | None:
-    """An object outside the session, so that no change to it is committed before the page it describes."""
+    """The row as an object outside the session, which a commit never saves and a rollback never expires."""
     row = db.session.connection().execute(query).first()
     return table(**row._mapping) if row else None
 
@@ -63,51 +61,28 @@ def _next_task(channel_id: int, which: ColumnElement[bool]) -> SyncTask | None:
     return _copy_of(SyncTask, due.order_by(SyncTask.rank, SyncTask.due_at, SyncTask.id).limit(1))
 
 
-def _settle(turn: Turn, task: SyncTask, due_at: datetime | None) -> None:
-    this = SyncTask.id == task.id
-    if due_at is None:
-        db.session.connection().execute(delete(SyncTask).where(this))
-        return
-    if due_at <= now():
-        due_at = task.due_at  # It keeps its place in the queue.
-    elif not turn.stored.watched and task.purpose in ROUTINES:
-        due_at = None
-    restarts = task.restarts if paging.is_under_way(task) else 0
-    problem = task.problem if restarts > 1 else None
-    db.session.connection().execute(
-        update(SyncTask)
-        .where(this)
-        .values(due_at=due_at, state=task.state, failures=0, restarts=restarts, problem=problem)
-    )
-
-
 def _run(turn: Turn, task: SyncTask) -> None:
     turn.urgency = task.urgency
     try:
-        _settle(turn, task, HANDLERS[task.purpose](turn, task))
-        db.session.commit()
+        HANDLERS[task.purpose](turn, task)
     except (TurnOverError, QuotaError):
         raise
     except Exception as error:
-        db.session.rollback()
-        if isinstance(error, AuthError) and turn.credentials:
-            mark_dead(turn.channel_id)
+        db.session.rollback()  # After a failed query PostgreSQL accepts nothing else.
+        if isinstance(error, AuthError) and turn.youtube.credentials:
+            mark_dead(turn.channel.id)
             raise TurnOverError from None
         record_failure(turn, task, error)
-        db.session.commit()
         if isinstance(error, SetupError):
             raise
 
 
-def _affordable(turn: Turn, task: SyncTask) -> bool:
-    if budget_of(turn.channel_id).allowance(task.urgency) >= 1:
-        return True
-    turn.lock()
-    waiting = update(SyncTask).filter_by(channel_id=turn.channel_id)
-    waiting = waiting.where(SyncTask.rank >= task.urgency.value, SyncTask.due_at <= now())
-    db.session.connection().execute(waiting.values(due_at=now() + WAIT_FOR_BUDGET))
-    db.session.commit()
-    return False
+def _postpone_from(turn: Turn, urgency: Urgency) -> None:
+    """Put off the due tasks of this urgency, and all less urgent ones."""
+    waiting = update(SyncTask).filter_by(channel_id=turn.channel.id)
+    waiting = waiting.where(SyncTask.rank >= urgency.value, SyncTask.due_at <= now())
+    with turn.writing():
+        db.session.connection().execute(waiting.values(due_at=now() + WAIT_FOR_BUDGET))
 
 
 def take_turn(
@@ -115,17 +90,20 @@ def take_turn(
 ) -> bool:
     """Return False if another worker is reading the channel. Raises QuotaError and SetupError.
 
-    `which` names tasks that a person is waiting for: only they run, and outside the channel's share.
+    `which` selects tasks that a person is waiting for. Only those run, even past the channel's quota share.
     """
     deadline = monotonic() + TURN_SECONDS
     with suppress(TurnOverError), lease(f"read:{channel_id}", lease_timeout) as held:
         channel = held and _copy_of(Channel, select(Channel).filter_by(id=channel_id))
         if not (held and channel):
             return False
-        turn = Turn(channel, held)
+        turn = Turn(channel, YouTube(credentials_for(channel_id)), held)
         while monotonic() < deadline and (channel.backoff_until or now()) <= now():
             task = _next_task(channel_id, true() if which is None else which)
-            if task is None or (which is None and not _affordable(turn, task)):
+            if task is None:
+                break
+            if which is None and budget_of(channel_id).allowance(task.urgency) < 1:
+                _postpone_from(turn, task.urgency)
                 break
             _run(turn, task)
     return True

@@ -1,4 +1,4 @@
-"""Writes what YouTube gave into the comments table, once, however often it is given."""
+"""Saves comments from YouTube: adds new ones, and updates those that are stored already."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -59,14 +59,14 @@ def store(turn: Turn, found: Iterable[tuple[RemoteComment, int | None]]) -> Know
     connection = db.session.connection()
     wanted = (
         using(BY_YOUTUBE_ID, _KNOWN)
-        .filter_by(channel_id=turn.channel_id)
+        .filter_by(channel_id=turn.channel.id)
         .where(StoredComment.youtube_id.in_(by_id))
     )
     known = {row.youtube_id: row for row in connection.execute(wanted)}
     moment = now()
     new = [
         {
-            "channel_id": turn.channel_id,
+            "channel_id": turn.channel.id,
             "video_id": video_id,
             "youtube_id": comment.id,
             "thread_id": comment.thread_id,
@@ -124,11 +124,11 @@ def _replace_text(turn: Turn, row: AnyRow, comment: RemoteComment) -> None:
     live = edited and turn.is_live(comment.updated_at)
     _change([row.id], text=comment.text, text_hash=hash_text(comment.text), live=live, **_NO_VERDICT)
     if edited:
-        # The owner let other words stand. A hold or a rejection still applies.
+        # A Keep approved the earlier text only. A hold or a rejection still applies.
         _change([row.id], StoredComment.action == Action.KEEP, action=None)
 
 
 def move(ids: list[int], source: Visibility, target: Visibility) -> None:
-    """Record a change on YouTube, unless the listing may only be late in showing one of our decisions."""
+    """Record a change of visibility, except just after one of our decisions, when listings lag behind."""
     if settled := set(ids) - recently_sent(ids):
         _change(settled, StoredComment.visibility == source, visibility=target)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from replyguard_server.alerts.queue import raise_alert
 from replyguard_server.audit import Actor
 from replyguard_server.database import db
+from replyguard_server.database.transactions import transaction
 from replyguard_server.decisions.history import Choice, Subject, add_decisions
 from replyguard_server.detection import current_detector
 from replyguard_server.pile_ons.requests import request_search
@@ -25,8 +26,9 @@ RULE_ACTORS = {
 }
 
 
+@transaction()
 def on_scored(channel_id: int, comment_ids: Collection[int], live: bool) -> None:
-    """Called in the transaction that flags the comments, so that nothing is lost or doubled.
+    """Part of the transaction that flags the comments, so that no hold or alert is lost or doubled.
 
     `live` is for text that has just been written. A backfill or a re-scoring holds nothing and alerts no one.
     """

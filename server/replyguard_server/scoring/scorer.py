@@ -10,8 +10,9 @@ from sqlalchemy import select
 from replyguard_detector.verdict import Comment, Sensitivity, Topic, Verdict
 from replyguard_server.database import db
 from replyguard_server.database.bulk import update_unedited
-from replyguard_server.database.locks import lock_channel
+from replyguard_server.database.locks import lock_channel, update_channel
 from replyguard_server.database.planning import using
+from replyguard_server.database.transactions import transaction
 from replyguard_server.detection import current_detector
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.scanning.storing import UNSCORED, AnyRow
@@ -61,7 +62,7 @@ def _detect(rows: Sequence[AnyRow]) -> list[Verdict]:
 
 
 def _still_live(rows: Sequence[AnyRow]) -> set[int]:
-    """Of the live that was scored, what no other worker has scored and no author has edited since."""
+    """The live comments that no other worker has scored, and no author has edited, while the model ran."""
     texts = {row.id: row.text for row in rows if row.live}
     current = select(StoredComment.id, StoredComment.text).where(
         StoredComment.id.in_(texts), StoredComment.live
@@ -70,12 +71,15 @@ def _still_live(rows: Sequence[AnyRow]) -> set[int]:
 
 
 def _score_threads(channel_id: int, thread_ids: Collection[str]) -> int:
-    """Returns how many verdicts were written. The caller commits."""
+    """Return how many verdicts were written."""
     wanted = (StoredComment.channel_id == channel_id) & StoredComment.thread_id.in_(thread_ids)
     query = using(ALL_BY_THREAD, _THREADS).where(wanted)
     rows = [row for row in db.session.connection().execute(query) if row.text is not None]
-    db.session.commit()
-    verdicts, version = _detect(rows), current_detector().version
+    return _save_verdicts(channel_id, rows, _detect(rows), current_detector().version)
+
+
+@transaction()
+def _save_verdicts(channel_id: int, rows: Sequence[AnyRow], verdicts: list[Verdict], version: str) -> int:
     if not lock_channel(channel_id):
         return 0
     rules, live = rules_for(channel_id), _still_live(rows)
@@ -111,13 +115,13 @@ def _score_threads(channel_id: int, thread_ids: Collection[str]) -> int:
 
 
 def _rescoring_place(channel_id: int) -> str | None:
-    """The thread after which a new model's pass goes on, or None when there is no pass to make."""
+    """The last thread that a new model has scored again, or None when no rescoring is under way."""
     version = current_detector().version
     state = select(Channel.model_version, Channel.rescored_to).filter_by(id=channel_id)
     scored_with, place = db.session.execute(state).first() or (version, None)
     if scored_with != version:
         place = None if scored_with is None else ""
-        lock_channel(channel_id, model_version=version, rescored_to=place)
+        update_channel(channel_id, model_version=version, rescored_to=place)
     return place
 
 
@@ -129,12 +133,12 @@ def _rescore(channel_id: int, place: str) -> int:
     )
     thread_ids = db.session.scalars(following.order_by(StoredComment.thread_id).limit(BATCH)).all()
     scored = _score_threads(channel_id, set(thread_ids))
-    lock_channel(channel_id, rescored_to=thread_ids[-1] if thread_ids else None)
+    update_channel(channel_id, rescored_to=thread_ids[-1] if thread_ids else None)
     return scored
 
 
 def score_step(channel_id: int) -> int | None:
-    """Score one batch: live first, then the backlog, then what an earlier model scored. None when idle."""
+    """Score one batch: live comments, then the backlog, then what an earlier model scored. None when idle."""
     place = _rescoring_place(channel_id)
     queue = UNSCORED.filter_by(channel_id=channel_id).order_by(StoredComment.id).limit(BATCH)
     live = set(db.session.scalars(queue.filter_by(live=True)))
@@ -142,7 +146,6 @@ def score_step(channel_id: int) -> int | None:
         scored: int | None = _score_threads(channel_id, waiting)
     else:
         scored = None if place is None else _rescore(channel_id, place)
-    db.session.commit()
     return scored
 
 

@@ -47,7 +47,7 @@ class Alert(Base):
 
 
 class ChannelCheck(Base):
-    """What the last periodic look at a channel found, kept so that pages need not count."""
+    """What the last periodic check of a channel found, kept so that pages need not count."""
 
     __tablename__ = "channel_checks"
 
@@ -56,10 +56,10 @@ class ChannelCheck(Base):
     expiring_evidence: Mapped[int]
     expiring_holds: Mapped[int]
     expiry_hidden_until: Mapped[datetime | None]
-    # The first of the looks in a row that found no recent scan.
+    # The first of the checks in a row that found no recent scan.
     silent_since: Mapped[datetime | None]
 
     @property
     def stopped(self) -> bool:
-        """It takes two looks, so that a laptop that has just woken has time to catch up."""
+        """It takes two checks, so that a laptop that has just woken has time to catch up."""
         return self.silent_since is not None and self.silent_since < self.checked_at

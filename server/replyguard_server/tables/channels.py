@@ -27,13 +27,13 @@ class Channel(Base):
     # When the newest thread that a poll has seen was published.
     newest_at: Mapped[datetime | None]
     hurried_until: Mapped[datetime | None]
-    # Failed requests in a row, and the rest that they have earned the channel.
+    # Failed requests in a row, and until when the channel is left alone because of them.
     failures: Mapped[int] = mapped_column(default=0)
     backoff_until: Mapped[datetime | None]
     # The quota that reading this channel took on one day.
     spent_on: Mapped[date | None]
     spent: Mapped[int] = mapped_column(default=0)
-    # The model that its comments are scored with, and the last thread reached while that is not yet so.
+    # The model that scores its comments, and the last thread done while a new model scores them again.
     model_version: Mapped[str | None]
     rescored_to: Mapped[str | None]
 

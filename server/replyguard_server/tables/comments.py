@@ -99,7 +99,7 @@ class StoredComment(Base):
     visibility: Mapped[Visibility] = mapped_column(default=Visibility.PUBLISHED)
     # By how much YouTube's count of replies exceeded those that it listed.
     reply_surplus: Mapped[int | None]
-    # Newly written or edited and not yet scored. Only live can set off a hold or an alert.
+    # Newly written or edited and not yet scored. Only a live comment can set off a hold or an alert.
     live: Mapped[bool] = mapped_column(default=False)
 
     # None until the comment is scored.

@@ -72,7 +72,7 @@ class Decision(Base):
     # An earlier decision may have arrived unconfirmed, so the stored visibility cannot be relied on.
     in_doubt: Mapped[bool]
     attempts: Mapped[int] = mapped_column(default=0)
-    # Decisions share a call only if they share this. It sets apart those suspected of sinking a batch.
+    # Decisions share a call only if they share this. It sets apart those suspected of failing a batch.
     lot: Mapped[int] = mapped_column(default=0)
     sent_at: Mapped[datetime | None]
     # When to look whether YouTube really hid the comment.

@@ -57,5 +57,5 @@ class Reapplication(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"))
-    # The reapplication goes from the last stored comment down.
+    # Comments up to this id are still to do. The work goes from the newest down.
     highest_comment_id: Mapped[int]

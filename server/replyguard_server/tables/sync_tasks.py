@@ -9,7 +9,7 @@ from replyguard_server.tables.base import Base
 
 
 class Purpose(StrEnum):
-    """What an task reads. Of equally urgent tasks, the kind listed first runs first."""
+    """What a sync task reads."""
 
     POLL = "poll"
     REPLIES = "replies"
@@ -29,6 +29,21 @@ class Urgency(IntEnum):
     BACKGROUND = 200
 
 
+# Among equally urgent tasks the lowest runs first. These are stored, as part of `rank`: keep them below 100.
+PURPOSE_RANKS = {
+    Purpose.POLL: 0,
+    Purpose.REPLIES: 1,
+    Purpose.CHECK: 2,
+    Purpose.CATCH_UP: 3,
+    Purpose.UPLOADS: 4,
+    Purpose.COUNTS: 5,
+    Purpose.HELD: 6,
+    Purpose.REFRESH: 7,
+    Purpose.SWEEP: 8,
+    Purpose.VIDEO: 9,
+}
+
+
 class SyncTask(Base):
     """Something to read from YouTube, and how far the reading has come."""
 
@@ -46,16 +61,17 @@ class SyncTask(Base):
     purpose: Mapped[Purpose]
     # Tells tasks of one purpose apart, such as by the id of a video or thread.
     subject: Mapped[str]
-    # The urgency plus the place of the purpose. The lowest runs first.
+    # The urgency plus the purpose's rank. The lowest runs first.
     rank: Mapped[int]
-    # None while a routine of a channel that is not watched lies dormant.
+    # None for a recurring task of a channel that is not watched.
     due_at: Mapped[datetime | None]
+    # One of the models in scanning/state.py.
     state: Mapped[dict[str, Any]] = mapped_column(JSON)
-    # Failed requests in a row, the cause of the last, and how often the listing was begun anew.
+    # Failed requests in a row, the cause of the last, and how often the listing was restarted.
     failures: Mapped[int] = mapped_column(default=0)
     problem: Mapped[str | None]
     restarts: Mapped[int] = mapped_column(default=0)
 
     @property
     def urgency(self) -> Urgency:
-        return Urgency(self.rank - list(Purpose).index(self.purpose))
+        return Urgency(self.rank // 100 * 100)

@@ -13,6 +13,7 @@ from replyguard_detector.files.limits import FileError
 from replyguard_detector.files.records import Record
 from replyguard_detector.files.times import day_comes_first, time_of
 from replyguard_server.database import db, storable
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
 from replyguard_server.transfer.collections import ImportedComment, store_collection
@@ -107,8 +108,8 @@ def _collection_for(comments: CommentFile, ids: list[str], title: str) -> Channe
     taken = {collection.title for collection in collections}
     names = (title if number == 1 else f"{title} #{number}" for number in count(1))
     collection = Channel(title=next(name for name in names if name not in taken))
-    db.session.add(collection)
-    db.session.commit()
+    with transaction():
+        db.session.add(collection)
     return collection
 
 

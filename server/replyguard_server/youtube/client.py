@@ -1,13 +1,14 @@
 """The calls that Replyguard makes to YouTube."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from google.auth.credentials import Credentials
 
-from replyguard_server.database import db
 from replyguard_server.database.encryption import WrongSecretKeyError
+from replyguard_server.database.transactions import in_transaction
 from replyguard_server.youtube import keys, quota
 from replyguard_server.youtube.errors import NotFoundError, SetupError, YouTubeError
 from replyguard_server.youtube.resources import (
@@ -32,11 +33,19 @@ PAGE_SIZE = 100
 MODERATION_COST = 50
 
 
+@dataclass
+class Tally:
+    """What a client's calls have cost, and how many of them YouTube answered."""
+
+    units: int = 0
+    answered: int = 0
+
+
 class YouTube:
     """Calls YouTube with a channel's OAuth credentials, or else with an API key.
 
-    Every call commits the session: the ledger is charged first, and no lock is held while YouTube
-    answers. Nothing is retried here. A `moderating` client may spend the quota's reserve.
+    Each call is charged to the quota first, and none is retried here. A `moderating` client may spend
+    the quota's reserve.
     """
 
     def __init__(
@@ -44,7 +53,7 @@ class YouTube:
     ) -> None:
         self.credentials = credentials
         self.moderating = moderating
-        self.units_spent = 0
+        self._tally = Tally()
         self._given_key = api_key
 
     @cached_property
@@ -55,6 +64,8 @@ class YouTube:
             raise SetupError(str(error)) from None
 
     def _call(self, method: str, units: int = 1, **parameters: Any) -> Resource:
+        if in_transaction():
+            raise RuntimeError("YouTube must not be called in a transaction, whose locks would wait for it.")
         if not (self.credentials or self._key):
             raise SetupError(
                 "There is no YouTube API key. Create one for the YouTube Data API v3 in Google Cloud, "
@@ -62,15 +73,20 @@ class YouTube:
             )
         if units:
             quota.charge(units, self.moderating)
-            self.units_spent += units
-        else:
-            db.session.commit()
+            self._tally.units += units
         try:
-            return send(method, self.credentials, key=self._key, **parameters)
+            answer = send(method, self.credentials, key=self._key, **parameters)
         except YouTubeError as error:
             if units and error.reason in ("quotaExceeded", "dailyLimitExceeded"):
                 raise quota.pause() from None
             raise
+        self._tally.answered += 1
+        return answer
+
+    def take_tally(self) -> Tally:
+        """The calls since the tally was last taken."""
+        tally, self._tally = self._tally, Tally()
+        return tally
 
     def check(self) -> None:
         """Make the cheapest call there is, even while the quota is thought to be gone."""

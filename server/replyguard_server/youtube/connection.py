@@ -12,6 +12,7 @@ from replyguard_server import audit
 from replyguard_server.audit import Actor
 from replyguard_server.clock import now
 from replyguard_server.database import db, encryption
+from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.channels import Channel, Connection
 from replyguard_server.youtube.client import YouTube
 from replyguard_server.youtube.errors import AuthError
@@ -25,7 +26,7 @@ def connection_of(channel_id: int) -> Connection | None:
 
 
 def why_cannot_act(channel: Channel) -> str | None:
-    """None also when the token is dead, since decisions then wait for the reconnection."""
+    """Why decisions cannot go to YouTube. A dead token is no such reason: they wait for the reconnection."""
     if channel.imported:
         return "These comments were imported from a file, so they cannot be held or rejected on YouTube."
     if connection_of(channel.id) is None:
@@ -34,7 +35,7 @@ def why_cannot_act(channel: Channel) -> str | None:
 
 
 def connect(channel: Channel, grant: Grant, actor: Actor) -> None:
-    """Keep the grant, if it is for this very channel."""
+    """Store the grant, after checking that it belongs to this channel."""
     owned = YouTube(grant.credentials(), moderating=True).own_channel()
     if owned is None or owned.id != channel.youtube_id:
         picked = f"the channel “{owned.title}”" if owned else "an account without a channel"
@@ -43,11 +44,11 @@ def connect(channel: Channel, grant: Grant, actor: Actor) -> None:
             "a Brand Account has its own entry in Google's list."
         )
     ciphertext = encryption.encrypt(json.dumps(asdict(grant)))
-    db.session.merge(
-        Connection(channel_id=channel.id, ciphertext=ciphertext, connected_at=now(), died_at=None)
-    )
-    audit.record(channel.id, actor, "Connected the channel with Google")
-    db.session.commit()
+    with transaction():
+        db.session.merge(
+            Connection(channel_id=channel.id, ciphertext=ciphertext, connected_at=now(), died_at=None)
+        )
+        audit.record(channel.id, actor, "Connected the channel with Google")
 
 
 def open_grant(ciphertext: str) -> Grant:
@@ -56,7 +57,7 @@ def open_grant(ciphertext: str) -> Grant:
 
 @lru_cache(maxsize=256)
 def _shared_credentials(ciphertext: str) -> Credentials:
-    """Shared, so that an access token serves for its hour and not for one job."""
+    """Cached, so that an access token is used for its whole hour and not fetched again for every job."""
     return open_grant(ciphertext).credentials()
 
 
@@ -71,12 +72,12 @@ def credentials_for(channel_id: int) -> Credentials | None:
         return None
 
 
+@transaction()
 def mark_dead(channel_id: int) -> None:
     """Stop using the token until the owner reconnects."""
     died = update(Connection).filter_by(channel_id=channel_id, died_at=None).values(died_at=now())
     if db.session.scalar(died.returning(Connection.channel_id)):
         audit.record(channel_id, Actor("Replyguard"), "The connection with Google stopped working")
-    db.session.commit()
 
 
 def check_token(channel: Channel) -> None:

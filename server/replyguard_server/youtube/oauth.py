@@ -15,7 +15,7 @@ from google_auth_oauthlib.flow import Flow
 from oauthlib.oauth2 import InvalidClientError, OAuth2Error, UnauthorizedClientError
 
 from replyguard_detector.errors import ReplyguardError
-from replyguard_server.database import db, encryption
+from replyguard_server.database import encryption
 from replyguard_server.settings import current_settings
 
 SCOPE = "https://www.googleapis.com/auth/youtube.force-ssl"
@@ -80,7 +80,6 @@ def save_client(client: OAuthClient) -> None:
         raise ReplyguardError("That is not a client secret. Copy it again, without spaces.")
     _check_client(client)
     encryption.write_secret(CLIENT_SECRET_NAME, json.dumps(asdict(client)))
-    db.session.commit()
 
 
 def _check_client(client: OAuthClient) -> None:

@@ -1,4 +1,8 @@
-"""The ledger of the daily quota, shared by every process."""
+"""The ledger of the daily quota, shared by every process.
+
+A call costs its units whatever becomes of the caller's work, so calls are charged on a connection of their
+own, apart from the caller's session.
+"""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -8,13 +12,14 @@ from sqlalchemy import select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
+from replyguard_server.database.transactions import transaction
 from replyguard_server.settings import current_settings
 from replyguard_server.tables.installation import QuotaDay
 from replyguard_server.youtube.errors import QuotaError
 
 PACIFIC = ZoneInfo("America/Los_Angeles")
 MODERATION_RESERVE = 0.3
-# YouTube's reset can come late, and a refused request costs nothing that is left to lose.
+# Once YouTube says that the quota is gone, it is asked again this often, since its reset can come late.
 PROBE_INTERVAL = timedelta(minutes=30)
 
 
@@ -70,30 +75,29 @@ def usage() -> Usage:
 
 
 def charge(units: int, moderating: bool) -> None:
-    """Book the units and commit, or raise QuotaError. Only moderating may spend the reserve."""
+    """Book the units, or raise QuotaError. Only moderating may spend the reserve."""
     day, account = today(), QuotaDay.moderating if moderating else QuotaDay.reading
     # The write locks the day's row, so that the units left cannot be spent twice.
-    book = update(QuotaDay).filter_by(day=day).returning(*_COLUMNS)
-    connection = db.session.connection()
-    while (row := connection.execute(book.values({account: account + units})).first()) is None:
-        connection.execute(upsert(QuotaDay).values(day=day, reading=0, moderating=0).on_conflict_do_nothing())
-    after = _usage(*row)
-    overdrawn = after.used > after.limit or (not moderating and after.reading > after.reading_limit)
-    if after.paused_until or overdrawn:
-        connection.execute(book.values({account: account - units})).close()
-    db.session.commit()
-    if after.paused_until or overdrawn:
-        raise QuotaError(after.resumes_at)
+    book = update(QuotaDay).filter_by(day=day).values({account: account + units}).returning(*_COLUMNS)
+    new_day = upsert(QuotaDay).values(day=day, reading=0, moderating=0).on_conflict_do_nothing()
+    with db.engine.begin() as connection:
+        while (row := connection.execute(book).first()) is None:
+            connection.execute(new_day)
+        after = _usage(*row)
+        overdrawn = after.used > after.limit or (not moderating and after.reading > after.reading_limit)
+        if after.paused_until or overdrawn:
+            raise QuotaError(after.resumes_at)
 
 
 def pause() -> QuotaError:
     """Stop all work, since YouTube says that the quota is gone."""
     until = min(now() + PROBE_INTERVAL, _next_reset())
-    db.session.execute(update(QuotaDay).filter_by(day=today()).values(paused_until=until))
-    db.session.commit()
+    with db.engine.begin() as connection:
+        connection.execute(update(QuotaDay).filter_by(day=today()).values(paused_until=until))
     return QuotaError(until)
 
 
+@transaction()
 def resume() -> None:
-    """Let the next request find out whether the quota is back. The caller commits."""
+    """Let the next request find out whether the quota is back."""
     db.session.execute(update(QuotaDay).filter_by(day=today()).values(paused_until=None))

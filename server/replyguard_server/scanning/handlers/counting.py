@@ -11,7 +11,8 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.scanning import pace
 from replyguard_server.scanning.handlers.videos import queue_first_read
-from replyguard_server.scanning.tasks import YOUNG, make_due, queue
+from replyguard_server.scanning.state import CountsState, ScanRequest, VideoState
+from replyguard_server.scanning.tasks import YOUNG, make_due, queue, reschedule
 from replyguard_server.scanning.turn import Turn
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.comments import StoredComment, Visibility
@@ -19,10 +20,12 @@ from replyguard_server.tables.sync_tasks import Purpose, SyncTask
 from replyguard_server.youtube.client import MAX_IDS
 from replyguard_server.youtube.errors import NotFoundError, PassingError, RefusedError
 
-# For each call of a round. videos.batchGetStats costs nothing; videos.list, its fallback, a unit.
+# Each call of a round adds this to the wait. videos.batchGetStats is free, and its fallback costs a unit.
 FREE_INTERVAL = timedelta(minutes=1)
 PAID_INTERVAL = timedelta(minutes=10)
 OLD_VIDEOS_INTERVAL = timedelta(minutes=5)
+
+Counts = dict[str, int | None]
 
 _HIDDEN = [visibility for visibility in Visibility if visibility is not Visibility.PUBLISHED]
 
@@ -51,18 +54,19 @@ def visible_count(video_ids: Sequence[int], written_by: datetime) -> dict[int, i
     return counts
 
 
-def _fetch_counts(turn: Turn, youtube_ids: list[str]) -> tuple[dict[str, int | None], bool]:
+def _fetch_counts(turn: Turn, youtube_ids: list[str]) -> tuple[Counts, bool]:
     """The counts, and whether they were free."""
     with suppress(NotFoundError, PassingError, RefusedError):
-        counts = turn.comment_counts(youtube_ids)
+        counts = turn.youtube.comment_counts(youtube_ids)
         if any(count is not None for count in counts.values()):
             return counts, True
-    return {video.id: video.comment_count for video in turn.videos(youtube_ids)}, False
+    return {video.id: video.comment_count for video in turn.youtube.videos(youtube_ids)}, False
 
 
-def _compare(turn: Turn, videos: Sequence[Video], request: dict[str, bool] | None) -> bool:
-    asked_at = now()
-    counts, free = _fetch_counts(turn, [video.youtube_id for video in videos])
+def _queue_changed(
+    turn: Turn, videos: Sequence[Video], counts: Counts, asked_at: datetime, request: ScanRequest | None
+) -> None:
+    """Save the counts, and queue a reading of each video whose count differs from what is stored."""
     stored = visible_count([video.id for video in videos], asked_at)
     for video in videos:
         count, matched_at = counts.get(video.youtube_id), video.counted_at or asked_at
@@ -75,36 +79,42 @@ def _compare(turn: Turn, videos: Sequence[Video], request: dict[str, bool] | Non
         video.comment_count, video.counted_at = count, asked_at
         if video.read_at is None:
             queue_first_read(turn, video)
-        elif changed or (request and request["deep"]):
+        elif changed or (request and request.deep):
             due_at = matched_at + pace.search_delay(video, stored[video.id])
-            queue(turn.channel_id, Purpose.VIDEO, video.youtube_id, video_id=video.id, due_at=due_at)
+            queue(turn.channel.id, Purpose.VIDEO, video.youtube_id, video_id=video.id, due_at=due_at)
         else:
             continue
         if request:
-            make_due(turn.channel_id, Purpose.VIDEO, video.youtube_id, requested=True, **request)
-    return free
+            changes = VideoState(requested=True, deep=request.deep)
+            make_due(turn.channel.id, Purpose.VIDEO, video.youtube_id, changes)
 
 
-def read_counts(turn: Turn, task: SyncTask) -> datetime | None:
-    """Count the next fifty videos. A `request` in the state has what differs read at once."""
-    state, young = task.state, task.subject == YOUNG
-    query = select(Video).filter_by(channel_id=turn.channel_id).where(Video.id > state.get("after", 0))
+def read_counts(turn: Turn, task: SyncTask) -> None:
+    """Count the comments of the next fifty videos."""
+    state, young = CountsState.model_validate(task.state), task.subject == YOUNG
+    query = select(Video).filter_by(channel_id=turn.channel.id).where(Video.id > state.after)
     query = (query.where(young_videos()) if young else query).order_by(Video.id).limit(MAX_IDS)
     videos = db.session.scalars(query.execution_options(populate_existing=True)).all()
-    seconds = state.get("seconds", 0)
+    counts: Counts = {}
+    asked_at = now()
     if videos:
-        free = _compare(turn, videos, state.get("request"))
-        seconds += (FREE_INTERVAL if free else PAID_INTERVAL).total_seconds()
-    if len(videos) == MAX_IDS:
-        state |= {"after": videos[-1].id, "seconds": seconds}
-        return now()
-    state.clear()
-    interval = timedelta(seconds=seconds)
+        counts, free = _fetch_counts(turn, [video.youtube_id for video in videos])
+        state.seconds += (FREE_INTERVAL if free else PAID_INTERVAL).total_seconds()
+    with turn.writing():
+        _queue_changed(turn, videos, counts, asked_at, state.request)
+        if len(videos) == MAX_IDS:
+            state.after = videos[-1].id
+            reschedule(task, state, now())
+        else:
+            reschedule(task, CountsState(), _next_round(turn, young, timedelta(seconds=state.seconds)))
+
+
+def _next_round(turn: Turn, young: bool, interval: timedelta) -> datetime:
     if not young:
         return pace.after(OLD_VIDEOS_INTERVAL + 2 * interval)
-    # Straight after a poll, new threads are stored, and only what a poll cannot see makes a difference.
+    # Straight after a poll the new threads are stored, so a difference means a change that polls cannot see.
     next_poll = db.session.scalar(
-        select(SyncTask.due_at).filter_by(channel_id=turn.channel_id, purpose=Purpose.POLL)
+        select(SyncTask.due_at).filter_by(channel_id=turn.channel.id, purpose=Purpose.POLL)
     )
     if next_poll and next_poll > now() and interval <= FREE_INTERVAL:
         return next_poll

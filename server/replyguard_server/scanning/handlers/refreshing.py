@@ -1,6 +1,6 @@
 """Fetches stored text again before YouTube's 30 days for it are over."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from sqlalchemy import select, tuple_
 
@@ -9,7 +9,8 @@ from replyguard_server.database import db
 from replyguard_server.retention.expiry import refreshed_before
 from replyguard_server.scanning.handlers.checking import queue_checks
 from replyguard_server.scanning.handlers.videos import describe
-from replyguard_server.scanning.tasks import queue
+from replyguard_server.scanning.state import RefreshState
+from replyguard_server.scanning.tasks import queue, reschedule
 from replyguard_server.scanning.turn import Turn
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.comments import StoredComment, Visibility
@@ -21,40 +22,39 @@ INTERVAL = timedelta(hours=6)
 BATCH = 10 * MAX_IDS
 
 
-def _refresh_titles(turn: Turn) -> bool:
-    stale = (
-        select(Video).filter_by(channel_id=turn.channel_id).where(Video.described_at < now() - REFRESH_AGE)
-    )
-    videos = db.session.scalars(stale.limit(MAX_IDS)).all()
-    if not videos:
-        return False
-    if channel := turn.channel(id=turn.youtube_id):
-        turn.change(title=channel.title, handle=channel.handle)
-    remotes = {remote.id: remote for remote in turn.videos([video.youtube_id for video in videos])}
-    for video in videos:
-        video.title, video.described_at = None, now()
-        if remote := remotes.get(video.youtube_id):
-            describe(video, remote)
-    return True
-
-
-def refresh(turn: Turn, task: SyncTask) -> datetime | None:
-    """Queue checks for the oldest text. They run before this task's next turn."""
-    turn.lock()
-    stale = select(StoredComment.refreshed_at, StoredComment.id).filter_by(channel_id=turn.channel_id)
+def refresh(turn: Turn, task: SyncTask) -> None:
+    """Queue checks for the oldest text, a batch at a time. When none is left, refresh the titles."""
+    state = RefreshState.model_validate(task.state)
+    stale = select(StoredComment.refreshed_at, StoredComment.id).filter_by(channel_id=turn.channel.id)
     stale = stale.where(refreshed_before(now() - REFRESH_AGE))
     published = stale.filter_by(visibility=Visibility.PUBLISHED)
-    # Going on from the last batch leaves behind any comment whose check keeps failing.
-    if after := task.state.pop("after", None):
-        place = tuple_(StoredComment.refreshed_at, StoredComment.id)
-        published = published.where(place > (datetime.fromisoformat(after[0]), after[1]))
-    rows = db.session.execute(
-        published.order_by(StoredComment.refreshed_at, StoredComment.id).limit(BATCH)
-    ).all()
-    if rows:
-        queue_checks(turn, [row.id for row in rows])
-        task.state["after"] = [rows[-1].refreshed_at.isoformat(), rows[-1].id]
-        return now()
-    if db.session.scalar(select(stale.filter_by(visibility=Visibility.HELD).exists())):
-        queue(turn.channel_id, Purpose.HELD)
-    return now() if _refresh_titles(turn) else now() + INTERVAL
+    place = (StoredComment.refreshed_at, StoredComment.id)
+    # Starting after the last batch skips any comment whose check keeps failing.
+    if state.after:
+        published = published.where(tuple_(*place) > state.after)
+    with turn.writing():
+        if rows := db.session.execute(published.order_by(*place).limit(BATCH)).all():
+            # Checks outrank this task, so they run before it queues the next batch.
+            queue_checks(turn, [row.id for row in rows])
+            reschedule(task, RefreshState(after=(rows[-1].refreshed_at, rows[-1].id)), now())
+            return
+        if db.session.scalar(select(stale.filter_by(visibility=Visibility.HELD).exists())):
+            queue(turn.channel.id, Purpose.HELD)
+    _refresh_titles(turn, task)
+
+
+def _refresh_titles(turn: Turn, task: SyncTask) -> None:
+    stale = select(Video).filter_by(channel_id=turn.channel.id)
+    videos = db.session.scalars(stale.where(Video.described_at < now() - REFRESH_AGE).limit(MAX_IDS)).all()
+    channel, remotes = None, {}
+    if videos:
+        channel = turn.youtube.channel(id=turn.youtube_id)
+        remotes = {remote.id: remote for remote in turn.youtube.videos([v.youtube_id for v in videos])}
+    with turn.writing():
+        if channel:
+            turn.update_channel(title=channel.title, handle=channel.handle)
+        for video in videos:
+            video.title, video.described_at = None, now()
+            if remote := remotes.get(video.youtube_id):
+                describe(video, remote)
+        reschedule(task, RefreshState(), now() if videos else now() + INTERVAL)

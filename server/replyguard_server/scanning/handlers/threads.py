@@ -1,7 +1,8 @@
-"""Stores pages of threads, and reads the replies that a thread does not carry."""
+"""Stores pages of threads, and reads the replies that do not come with their thread."""
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from functools import partial
 
 from sqlalchemy import ColumnElement, func, select, update
 
@@ -10,8 +11,11 @@ from replyguard_server.database import db
 from replyguard_server.database.planning import using
 from replyguard_server.scanning import paging
 from replyguard_server.scanning.handlers.checking import check_unlisted
+from replyguard_server.scanning.state import (
+    RepliesState,
+)
 from replyguard_server.scanning.storing import Known, store
-from replyguard_server.scanning.tasks import queue
+from replyguard_server.scanning.tasks import finish, queue, reschedule
 from replyguard_server.scanning.turn import Turn
 from replyguard_server.tables.comment_indexes import ALL_BY_THREAD
 from replyguard_server.tables.comments import BY_YOUTUBE_ID, StoredComment, Visibility
@@ -35,7 +39,7 @@ def store_threads(turn: Turn, threads: list[RemoteThread], videos: VideoIds) -> 
 
 def _replies_of(turn: Turn, thread_ids: Collection[str]) -> ColumnElement[bool]:
     return (
-        (StoredComment.channel_id == turn.channel_id)
+        (StoredComment.channel_id == turn.channel.id)
         & StoredComment.thread_id.in_(thread_ids)
         & (StoredComment.youtube_id != StoredComment.thread_id)
     )
@@ -68,35 +72,38 @@ def sync_threads(
         whole = bool(active_since and latest and latest >= active_since and stored > len(thread.replies))
         if whole or stored + ((top and top.reply_surplus) or 0) != thread.reply_count:
             queue(
-                turn.channel_id,
+                turn.channel.id,
                 Purpose.REPLIES,
                 thread.id,
                 urgency=turn.urgency,
                 video_id=videos.get(thread.video_id),
-                total=thread.reply_count,
-                whole=whole or top is None,
+                state=RepliesState(total=thread.reply_count, whole=whole or top is None),
             )
     return sum(thread.id not in known for thread in threads)
 
 
-def read_replies(turn: Turn, task: SyncTask) -> datetime | None:
-    thread_id, total = task.subject, task.state["total"]
+def read_replies(turn: Turn, task: SyncTask) -> None:
+    thread_id, state = task.subject, RepliesState.model_validate(task.state)
     replies = _replies_of(turn, [thread_id])
-    top = (StoredComment.channel_id == turn.channel_id) & (StoredComment.youtube_id == thread_id)
+    top = (StoredComment.channel_id == turn.channel.id) & (StoredComment.youtube_id == thread_id)
     try:
-        page = paging.next_page(task, lambda token: turn.replies(thread_id, token), expected=total > 0)
+        page = paging.next_page(state, partial(turn.youtube.replies, thread_id), expected=state.total > 0)
     except (NotFoundError, RefusedError):
-        turn.lock()
-        check_unlisted(turn, task.video_id, BY_YOUTUBE_ID, top)
-        return None
-    known = store(turn, [(reply, task.video_id) for reply in page.items])
-    stored, _ = _tally(replies).get(thread_id, (0, None))
-    if not page.last and (task.state["whole"] or stored != total or not known):
-        return now()
-    if page.last and stored > len(page.items):
-        unseen = replies & (StoredComment.refreshed_at < page.started_at)
-        check_unlisted(turn, task.video_id, ALL_BY_THREAD, unseen)
-        stored -= _tally(unseen).get(thread_id, (0, None))[0]
-    if not page.doubtful:
-        db.session.connection().execute(update(StoredComment).where(top).values(reply_surplus=total - stored))
-    return None
+        with turn.writing():
+            check_unlisted(turn, task.video_id, BY_YOUTUBE_ID, top)
+            finish(task)
+        return
+    with turn.writing():
+        known = store(turn, [(reply, task.video_id) for reply in page.items])
+        stored, _ = _tally(replies).get(thread_id, (0, None))
+        if not page.last and (state.whole or stored != state.total or not known):
+            reschedule(task, state, now())
+            return
+        if page.last and stored > len(page.items):
+            unseen = replies & (StoredComment.refreshed_at < page.started_at)
+            check_unlisted(turn, task.video_id, ALL_BY_THREAD, unseen)
+            stored -= _tally(unseen).get(thread_id, (0, None))[0]
+        if not page.doubtful:
+            surplus = update(StoredComment).where(top).values(reply_surplus=state.total - stored)
+            db.session.connection().execute(surplus)
+        finish(task)
