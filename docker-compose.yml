@@ -63,7 +63,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
-    # It holds only nudges and rate counters, so nothing needs saving.
+    # It holds only job messages and rate counters, so nothing needs saving.
     command: [redis-server, --save, ""]
     healthcheck:
       test: [CMD, redis-cli, ping]

@@ -56,7 +56,7 @@ class Verdict:
 
 
 def judge(own_score: float, score: float, sensitivity: Sensitivity) -> tuple[bool, bool]:
-    """Return (abusive, review). The thread can ask for a review, but only own words condemn."""
+    """Return (abusive, review). A thread or a high sensitivity can ask for a review, but never condemns."""
     threshold = THRESHOLDS[sensitivity]
-    abusive = own_score >= threshold
-    return abusive, abusive or score >= threshold
+    abusive = own_score >= max(threshold, THRESHOLDS[DEFAULT_SENSITIVITY])
+    return abusive, max(own_score, score) >= threshold

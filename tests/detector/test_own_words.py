@@ -158,7 +158,7 @@ def test_a_higher_sensitivity_flags_all_that_a_lower_one_does_and_more(packaged)
         {
             index
             for index, verdict in enumerate(packaged.score(comments, level))
-            if verdict.abusive and verdict.spans
+            if verdict.review and verdict.spans
         }
         for level in Sensitivity
     )

@@ -19,6 +19,7 @@ class WrongSecretKeyError(ReplyguardError):
 
 
 def _cipher() -> Fernet:
+    # Changing `info` would make every stored secret unreadable.
     derivation = HKDF(SHA256(), length=32, salt=None, info=b"replyguard vault")
     return Fernet(urlsafe_b64encode(derivation.derive(current_settings().key.encode())))
 

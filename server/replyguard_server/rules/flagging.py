@@ -11,7 +11,6 @@ from sqlalchemy import select
 from replyguard_detector.blocked_words import BlockedWords
 from replyguard_detector.verdict import (
     DEFAULT_SENSITIVITY,
-    THRESHOLDS,
     Kind,
     Sensitivity,
     Topic,
@@ -102,12 +101,11 @@ class Rules:
         if sensitivity is Sensitivity.LOW and Kind.THREAT in verdict.kinds:
             sensitivity = DEFAULT_SENSITIVITY
         abusive, review = judge(verdict.own_score, verdict.score, sensitivity)
-        if not abusive:
-            return Flag.REVIEW if review else Flag.CLEAN, None
-        # Replies help to set the topic, so a topic's high sensitivity must not be what condemns a comment.
-        if verdict.own_score < THRESHOLDS[DEFAULT_SENSITIVITY]:
-            return Flag.REVIEW, FlagReason.SENSITIVITY
-        return Flag.ABUSIVE, None
+        if abusive or not review:
+            return Flag.ABUSIVE if abusive else Flag.CLEAN, None
+        # Told apart from a comment that its thread tipped, so that its card gives the right reason.
+        _, own_words_suffice = judge(verdict.own_score, verdict.own_score, sensitivity)
+        return Flag.REVIEW, FlagReason.SENSITIVITY if own_words_suffice else None
 
     def _exemption(self, author_id: str | None) -> FlagReason | None:
         if author_id is None:

@@ -1,4 +1,4 @@
-"""How often to look. The intervals suit the default quota, and shrink in turn with a larger one."""
+"""How often to look. The intervals suit the default quota, and shrink in step with a larger one."""
 
 from datetime import datetime, timedelta
 from math import ceil

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from replyguard_detector.errors import ReplyguardError
-from replyguard_detector.verdict import Kind, Sensitivity, Topic, Verdict
+from replyguard_detector.verdict import Kind, Sensitivity, Topic, Verdict, judge
 from replyguard_server.rules.agreement import agreement
 from replyguard_server.rules.authors import listed_authors, set_standing
 from replyguard_server.rules.changes import consents, parse_words, save_rules
@@ -38,6 +38,13 @@ def test_no_thread_topic_or_sensitivity_condemns_or_holds_clean_words(own, score
     )
     assert rules.assess(*evidence).flag != "abusive"
     assert rules.hold_rule(*evidence, threshold=0) is None
+
+
+@given(scores, scores, st.sampled_from(Sensitivity))
+@example(0.4, 0.4, Sensitivity.HIGH)
+def test_a_score_means_the_same_to_the_rules_and_to_the_detector(own, score, level):
+    flag = Rules(sensitivities={Topic.OTHER: level}).assess(verdict(own, score), "", "a").flag
+    assert (flag == "abusive", flag != "clean") == judge(own, score, level)
 
 
 @given(st.floats(0.7, 1), scores, topics, sensitivities)

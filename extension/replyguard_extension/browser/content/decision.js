@@ -49,7 +49,7 @@ class Policy {
     if (verdict.abusive) return this.#abuse(comment, topic, whyAbusive(verdict), drivingWords(text, verdict));
     if (!verdict.review) return { state: "clean", topic };
     if (this.settings[topic] === "off") return { state: "review", topic };
-    const why = "Not abusive by its own words, but borderline in this thread.";
+    const why = "Not abusive by its own words, but borderline in this thread or at your sensitivity.";
     return { state: "review", topic, view: "faint", label: `Borderline · ${CATEGORIES[topic]}`, why };
   }
 
