@@ -3,7 +3,7 @@ from datetime import timedelta
 import time_machine
 from playwright.sync_api import expect
 
-from replyguard_server.alerts.jobs import alert_due
+from replyguard_server.channels.monitoring import monitor_due
 from replyguard_server.channels.notices import notices_for
 from replyguard_server.clock import now
 from replyguard_server.database import db
@@ -51,7 +51,7 @@ def test_expiring_evidence_leads_to_its_report_and_the_warning_can_wait(owner, s
     comment = scene.post("words worth reporting")
     comment.visibility, comment.refreshed_at = Visibility.DELETED, now() - timedelta(days=25)
     db.session.commit()
-    alert_due()
+    monitor_due()
     status = f"/channels/{scene.channel.id}/status"
     assert f'name="ids" value="{comment.id}"' in owner.get(status).text
     assert comment.text in owner.post(f"/channels/{scene.channel.id}/evidence", data={"ids": comment.id}).text
