@@ -6,6 +6,7 @@ import click
 
 from replyguard import commands
 from replyguard_detector.errors import ReplyguardError
+from replyguard_server.storage_errors import storage_problem
 
 
 class Commands(click.Group):
@@ -31,6 +32,10 @@ class Commands(click.Group):
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}.") from None
+        except Exception as error:
+            if problem := storage_problem(error):
+                raise click.ClickException(problem) from None
+            raise
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

@@ -5,6 +5,9 @@ import re
 import sys
 
 import structlog
+from structlog.typing import EventDict
+
+from replyguard_server.storage_errors import storage_problem
 
 # Libraries quote URLs in their warnings and errors, and ours carry keys, tokens and passwords.
 SECRET = re.compile(r"(?P<name>[?&](?:key|token|code|access_token)=|://[^:/\s@]*:(?=[^@\s]+@))[^&@\s\"'\\]+")
@@ -14,6 +17,15 @@ CHATTY = ("alembic", "apprise", "celery", "googleapiclient", "kombu", "waitress"
 class RedactingFormatter(structlog.stdlib.ProcessorFormatter):
     def format(self, record: logging.LogRecord) -> str:
         return SECRET.sub(r"\g<name>REDACTED", super().format(record))
+
+
+def _explain_storage_problem(_logger: object, _level: str, entry: EventDict) -> EventDict:
+    """A traceback would only hide that the disk is full."""
+    exc_info = entry.get("exc_info")
+    if isinstance(exc_info, tuple) and (problem := storage_problem(exc_info[1])):
+        del entry["exc_info"]
+        entry["event"] = problem
+    return entry
 
 
 def configure_logs() -> None:
@@ -27,6 +39,7 @@ def configure_logs() -> None:
             processors=[
                 structlog.stdlib.add_log_level,
                 structlog.processors.TimeStamper("iso"),
+                _explain_storage_problem,
                 # Rendered here as plain text, since richer renderers print local variables.
                 structlog.processors.format_exc_info,
                 structlog.stdlib.ProcessorFormatter.remove_processors_meta,

@@ -66,6 +66,14 @@ class Settings(BaseSettings):
     def uses_sqlite(self) -> bool:
         return self.database.startswith("sqlite")
 
+    @property
+    def has_key(self) -> bool:
+        return self.secret_key is not None or (self.home / SECRET_KEY_FILE).exists()
+
+    @property
+    def key_remedy(self) -> str:
+        return f"Set REPLYGUARD_SECRET_KEY as it was before, or put back {self.home / SECRET_KEY_FILE}."
+
     @cached_property
     def key(self) -> str:
         """The key that signs cookies and encrypts tokens, generated into the home unless one is set."""

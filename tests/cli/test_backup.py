@@ -39,3 +39,19 @@ def test_a_wrong_key_or_a_damaged_file_restores_nothing(app, tmp_path):
     with pytest.raises(ReplyguardError, match="damaged"):
         restore_backup(other, backup)
     assert list(other.home.iterdir()) == []
+
+
+def test_a_restore_refuses_a_leftover_journal_and_keeps_an_earlier_key(app, replyguard, tmp_path):
+    write_backup(app.config["SETTINGS"], backup := tmp_path / "backup.zip")
+    (new := tmp_path / "new").mkdir()
+    (new / "secret_key").write_text("an earlier key")
+    (new / "replyguard.db-wal").write_bytes(b"another database's pages")
+    assert "replyguard.db-wal exists" in failure(replyguard("restore", backup, home=new))
+    assert not (new / "replyguard.db").exists()
+
+    (new / "replyguard.db-wal").unlink()
+    assert replyguard("restore", backup, home=new).returncode == 0
+    assert [file.read_text() for file in sorted(new.glob("secret_key*"))] == [
+        app.secret_key,
+        "an earlier key",
+    ]

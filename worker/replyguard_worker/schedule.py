@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from replyguard_server.alerts.jobs import alert_due
 from replyguard_server.channels.monitoring import monitor_due
+from replyguard_server.channels.removal import remove_due
 from replyguard_server.health import send_heartbeat
 from replyguard_server.outbox.jobs import send_due
 from replyguard_server.retention.expiry import expire_due
+from replyguard_server.retention.purging import purge_due
 from replyguard_server.rules.jobs import reapply_rules_due
 from replyguard_server.scanning.jobs import scan_due
 from replyguard_server.scoring.jobs import score_due
@@ -28,6 +30,8 @@ JOBS = (
     Job(scan_due, 1),
     Job(score_due, 1),
     Job(expire_due, 60),
+    Job(remove_due, 2),
+    Job(purge_due, 5),
     Job(send_due, 2),
     Job(reapply_rules_due, 2),
     Job(monitor_due, 5),

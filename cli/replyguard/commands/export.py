@@ -30,8 +30,8 @@ def command(file_format: str | None, output: Path | None, name: str | None) -> N
     from replyguard_server.transfer.exporting import EXPORT_COLUMNS, export_rows
 
     file_format = file_format or format_for(output, WRITERS, "jsonl")
-    with create_app(load_settings()).app_context():
-        stored = db.session.scalars(select(Channel).order_by(Channel.id)).all()
+    with create_app(load_settings(), needs_key=False).app_context():
+        stored = db.session.scalars(select(Channel).where(~Channel.removed).order_by(Channel.id)).all()
         channels = [one for one in stored if name is None or name in (one.title, one.handle, one.youtube_id)]
         if name and not channels:
             titles = ", ".join(repr(one.title) for one in stored) or "none yet"

@@ -20,7 +20,10 @@ def command(file: str, text_column: str | None) -> None:
     from replyguard_server.settings import load_settings
     from replyguard_server.transfer.importing import import_comments
 
-    with open_comments(file, text_column) as comments, create_app(load_settings()).app_context():
+    with (
+        open_comments(file, text_column) as comments,
+        create_app(load_settings(), needs_key=False).app_context(),
+    ):
         # A wrong model must fail before anything is stored.
         current_detector()
         storing = partial(progress_bar, total=len(comments), desc="Storing")

@@ -11,7 +11,7 @@ def command(name: str | None) -> None:
     from replyguard_server.app import create_app
     from replyguard_server.settings import load_settings
 
-    with create_app(load_settings()).app_context():
+    with create_app(load_settings(), needs_key=False).app_context():
         account = find_owner() if name is None else find_account(name)
         if account is None:
             raise ReplyguardError(

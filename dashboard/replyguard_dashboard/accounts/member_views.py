@@ -10,12 +10,14 @@ from flask.typing import ResponseReturnValue
 from replyguard_dashboard.accounts.forms import NewAccountForm
 from replyguard_dashboard.accounts.views import account_from
 from replyguard_dashboard.shared import access
+from replyguard_dashboard.shared.routing import redirect_to, redirect_with_link, take_new_link
 from replyguard_server import audit
 from replyguard_server.accounts import members
 from replyguard_server.database import db
 from replyguard_server.database.transactions import transaction
 from replyguard_server.review.filters import LARGEST_ID
 from replyguard_server.settings import own_address
+from replyguard_server.tables.accounts import Account
 from replyguard_server.tables.channels import Channel
 
 blueprint = Blueprint("members", __name__)
@@ -44,21 +46,21 @@ def _record(channel: Channel, summary: str) -> None:
 
 @blueprint.route(PAGE, methods=["GET", "POST"])
 @access.channel_owner
-def index(channel: Channel) -> str:
-    link = None
+def index(channel: Channel) -> ResponseReturnValue:
     if request.method == "POST":
         with transaction():
             token = members.invite(channel, can_reject="can_reject" in request.form)
             _record(channel, "Invited a moderator")
-        link = own_address() + url_for(".join", token=token)
+        return redirect_with_link(own_address() + url_for(".join", token=token))
     return render_template(
         "accounts/members.html",
-        link=link,
+        link=take_new_link(),
         address=own_address(),
         reach=_reach(own_address()),
         lifetime=members.INVITATION_LIFETIME,
         memberships=members.memberships_of(channel),
         invitations=members.invitations_of(channel),
+        former=members.former_moderators(),
     )
 
 
@@ -86,6 +88,34 @@ def remove(channel: Channel, account_id: int) -> ResponseReturnValue:
         _record(channel, summary)
     flash(f"{summary}.", "good")
     return redirect(url_for(".index"))
+
+
+def _requested_former_moderator() -> Account:
+    """By name, since SQLite gives a deleted account's id to the next one."""
+    by_name = {account.name: account for account in members.former_moderators()}
+    return by_name.get(request.form["name"]) or abort(400, "That account has been deleted or added back.")
+
+
+@blueprint.post(f"{PAGE}/add-back")
+@access.channel_owner
+def add_back(channel: Channel) -> ResponseReturnValue:
+    account = _requested_former_moderator()
+    summary = f"Added {account.name} back as a moderator"
+    with transaction():
+        members.add_member(channel.id, account, can_reject=False)
+        _record(channel, summary)
+    return redirect_to(".index", f"{summary}.")
+
+
+@blueprint.post(f"{PAGE}/delete-account")
+@access.channel_owner
+def delete_account(channel: Channel) -> ResponseReturnValue:
+    account = _requested_former_moderator()
+    summary = f"Deleted the account of {account.name}"
+    with transaction():
+        db.session.delete(account)
+        _record(channel, summary)
+    return redirect_to(".index", f"{summary}.")
 
 
 @blueprint.post(f"/channels/<int:channel_id>/invitations/<int(max={LARGEST_ID}):invitation_id>/withdraw")

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import select
 
 from replyguard_dashboard.channels.forms import ClientForm, RemovalForm
 from replyguard_dashboard.shared.access import channel_owner, current_actor, owner_only
@@ -78,7 +79,7 @@ def oauth_callback() -> ResponseReturnValue:
             "This sign-in was not started in this browser, or has been used. Connect again."
         )
     channel_id, *attempt = session.pop("oauth")
-    channel = db.get_or_404(Channel, channel_id) if channel_id else None
+    channel = db.one_or_404(select(Channel).filter_by(id=channel_id, removed=False)) if channel_id else None
     with showing_errors():
         grant = oauth.exchange(oauth.Attempt(*attempt), request.args)
         channel = channel or setup.add_own_channel(grant, current_actor())
@@ -118,8 +119,10 @@ def remove(channel: Channel) -> ResponseReturnValue:
         return render_template(
             "channels/remove.html", form=form, channel=channel, connection=connection_of(channel.id)
         )
-    flash(f"All that Replyguard stored about “{channel.title}” is deleted.", "good")
-    if not remove_channel(channel):
+    message = f"“{channel.title}” is removed. Its data is being deleted in the background."
+    revoked = remove_channel(channel)
+    flash(message, "good")
+    if not revoked:
         flash(
             "Google could not be told. Remove Replyguard's access at myaccount.google.com/permissions.",
             "warning",

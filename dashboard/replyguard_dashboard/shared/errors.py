@@ -9,6 +9,7 @@ from replyguard_dashboard.shared.access import is_from_script
 from replyguard_dashboard.shared.security import is_page_request
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db
+from replyguard_server.storage_errors import storage_problem
 
 TITLES = {
     400: "That did not work",
@@ -44,7 +45,8 @@ def _show_error(error: HTTPException) -> ResponseReturnValue:
     if error.code is None or not is_page_request():
         return error
     db.session.rollback()
-    message = EXPLANATIONS.get(error.code, error.description)
+    cause = getattr(error, "original_exception", None)
+    message = storage_problem(cause) or EXPLANATIONS.get(error.code, error.description)
     if error.code == 413:
         message = f"This page accepts at most {(request.max_content_length or 0) // 2**20} MB."
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]

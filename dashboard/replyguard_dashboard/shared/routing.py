@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, abort, flash, redirect, url_for
+from flask import Blueprint, abort, flash, redirect, request, session, url_for
 from werkzeug import Response
 from wtforms import Field
 
@@ -50,3 +50,14 @@ def redirect_to(endpoint: str, success: str | None = None, **values: Any) -> Res
     if success:
         flash(success, "good")
     return redirect(url_for(endpoint, **values))
+
+
+def redirect_with_link(link: str) -> Response:
+    """Show a new secret link on this page after a redirect, so that reloading makes no second one."""
+    session["new_link"] = {request.path: link}
+    return redirect(request.script_root + request.path)
+
+
+def take_new_link() -> str | None:
+    link: str | None = session.pop("new_link", {}).get(request.path)
+    return link

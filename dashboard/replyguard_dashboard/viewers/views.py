@@ -4,7 +4,7 @@ from flask import flash, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from replyguard_dashboard.shared.access import optional_account, owner_only, public
-from replyguard_dashboard.shared.routing import feature_blueprint
+from replyguard_dashboard.shared.routing import feature_blueprint, redirect_with_link, take_new_link
 from replyguard_dashboard.viewers.forms import LinkForm
 from replyguard_extension.bundles import Browser, store_zip
 from replyguard_server.api import tokens
@@ -41,16 +41,16 @@ def download(browser: str) -> ResponseReturnValue:
 
 @blueprint.route("/viewers/links", methods=["GET", "POST"])
 @owner_only
-def links() -> str:
-    form, new_link = LinkForm(), None
+def links() -> ResponseReturnValue:
+    form = LinkForm()
     if form.validate_on_submit():
+        token = tokens.issue_token(storable(form.name.data.strip()))
         # Browsers keep what follows # to themselves, so the token reaches no proxy's log.
-        new_link = f"{_viewers_address()}#token={tokens.issue_token(storable(form.name.data.strip()))}"
-        form = LinkForm(formdata=None)
+        return redirect_with_link(f"{_viewers_address()}#token={token}")
     return render_template(
         "viewers/links.html",
         form=form,
-        new_link=new_link,
+        new_link=take_new_link(),
         links=tokens.connect_links(),
         is_local=is_direct_loopback(),
         is_open=current_settings().open_api,

@@ -16,7 +16,7 @@ INVITATION_LIFETIME = timedelta(days=3)
 
 
 def channels_of(account: Account) -> Sequence[Channel]:
-    channels = select(Channel).order_by(Channel.youtube_id.is_(None), Channel.id)
+    channels = select(Channel).where(~Channel.removed).order_by(Channel.youtube_id.is_(None), Channel.id)
     if not account.is_owner:
         channels = channels.join(Membership).filter_by(account_id=account.id)
     return db.session.scalars(channels).all()
@@ -37,6 +37,14 @@ def may_reject(channel: Channel, account: Account) -> bool:
 def memberships_of(channel: Channel) -> Sequence[Membership]:
     memberships = select(Membership).filter_by(channel_id=channel.id).order_by(Membership.created_at)
     return db.session.scalars(memberships).all()
+
+
+def former_moderators() -> Sequence[Account]:
+    """The accounts that have no channel left."""
+    has_channel = select(Membership).filter_by(account_id=Account.id).exists()
+    return db.session.scalars(
+        select(Account).where(~Account.is_owner, ~has_channel).order_by(Account.name_key)
+    ).all()
 
 
 @transaction()
@@ -79,11 +87,14 @@ def accept(invitation: Invitation, account: Account) -> bool:
     """Use the invitation up. Return False if someone else was quicker."""
     if not withdraw(invitation.channel, invitation.id):
         return False
+    add_member(invitation.channel_id, account, can_reject=invitation.can_reject)
+    return True
+
+
+@transaction()
+def add_member(channel_id: int, account: Account, *, can_reject: bool) -> None:
     db.session.execute(
         upsert(Membership)
-        .values(channel_id=invitation.channel_id, account_id=account.id, can_reject=invitation.can_reject)
-        .on_conflict_do_update(
-            index_elements=["channel_id", "account_id"], set_={"can_reject": invitation.can_reject}
-        )
+        .values(channel_id=channel_id, account_id=account.id, can_reject=can_reject)
+        .on_conflict_do_update(index_elements=["channel_id", "account_id"], set_={"can_reject": can_reject})
     )
-    return True

@@ -10,10 +10,12 @@ from threading import Event
 from flask import current_app
 from sqlalchemy import ColumnElement, func, select
 
+from replyguard_server.channels.removal import remove_due
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
 from replyguard_server.database.transactions import transaction
 from replyguard_server.retention.expiry import expire_due
+from replyguard_server.retention.purging import purge_due
 from replyguard_server.scanning.handlers.videos import describe
 from replyguard_server.scanning.runner import take_turn
 from replyguard_server.scanning.state import VideoState
@@ -101,8 +103,10 @@ def run(scan: Scan, on_progress: Callable[[int], object]) -> None:
                 else:
                     on_progress(scored)
             score_channel(channel_id, on_progress)
-            while expire_due():
+            while expire_due() or remove_due():
                 pass
+            # No worker may ever run in this home.
+            purge_due(early=True)
         finally:
             stop.set()
     reading.result()

@@ -11,6 +11,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from replyguard_server.tables.base import Base
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+# Long enough to wait out the compaction of a large database.
+BUSY_SECONDS = 120
 
 
 db = SQLAlchemy(model_class=Base, session_options={"expire_on_commit": False})
@@ -33,5 +35,6 @@ def storable(text: str) -> str:
 @event.listens_for(Engine, "connect")
 def _tune_sqlite(connection: object, _record: object) -> None:
     if isinstance(connection, sqlite3.Connection):
-        for pragma in ("busy_timeout=30000", "foreign_keys=ON", "synchronous=NORMAL", "cache_size=-16000"):
+        connection.execute(f"PRAGMA busy_timeout={BUSY_SECONDS * 1000}")
+        for pragma in ("foreign_keys=ON", "synchronous=NORMAL", "cache_size=-16000"):
             connection.execute(f"PRAGMA {pragma}")

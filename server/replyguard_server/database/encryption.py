@@ -1,16 +1,19 @@
 """Secrets at rest: encrypted with a key derived from the installation's own."""
 
 from base64 import urlsafe_b64encode
+from contextlib import suppress
 
 from cryptography.fernet import Fernet, InvalidToken
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db
 from replyguard_server.database.transactions import transaction
 from replyguard_server.settings import current_settings
+from replyguard_server.tables.alerts import AlertSettings
+from replyguard_server.tables.channels import Connection
 from replyguard_server.tables.installation import StoredSecret
 
 
@@ -49,3 +52,23 @@ def write_secret(name: str, secret: str | None) -> None:
     db.session.execute(delete(StoredSecret).filter_by(name=name))
     if secret is not None:
         db.session.add(StoredSecret(name=name, ciphertext=encrypt(secret)))
+
+
+def key_fits() -> bool:
+    """False if secrets are stored and the key opens none of them."""
+    columns = (StoredSecret.ciphertext, Connection.ciphertext, AlertSettings.ciphertext)
+    ciphertexts = [each for column in columns for each in db.session.scalars(select(column)) if each]
+    # Reading a missing key would generate one, which a backup would then take for the right one.
+    if current_settings().has_key:
+        for ciphertext in ciphertexts:
+            with suppress(WrongSecretKeyError):
+                decrypt(ciphertext)
+                return True
+    return not ciphertexts
+
+
+@transaction()
+def forget_secrets() -> None:
+    db.session.execute(delete(StoredSecret))
+    db.session.execute(delete(Connection))
+    db.session.execute(update(AlertSettings).values(ciphertext=None))

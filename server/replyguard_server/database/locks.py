@@ -20,5 +20,5 @@ def lock_channel(channel_id: int) -> bool:
 @transaction()
 def update_channel(channel_id: int, **values: Any) -> bool:
     """Change the channel's row, which also locks it. False if the channel is gone."""
-    change = update(Channel).filter_by(id=channel_id).values(values)
+    change = update(Channel).filter_by(id=channel_id, removed=False).values(values)
     return bool(db.session.connection().execute(change).rowcount)

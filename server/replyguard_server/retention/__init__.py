@@ -1,1 +1,1 @@
-"""YouTube's 30-day rule: erases text that cannot be refreshed, and warns before."""
+"""Erases text under YouTube's 30-day rule, warns before, and purges what is deleted from the files."""

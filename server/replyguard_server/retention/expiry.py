@@ -2,12 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Select, delete, select, update
+from sqlalchemy import ColumnElement, Delete, Select, Update, delete, select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
 from replyguard_server.database.transactions import transaction
+from replyguard_server.retention.purging import request_purge
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import GONE, Action, EarlierText, Flag, StoredComment, Visibility
 
@@ -27,11 +28,14 @@ def remove_overdue(which: ColumnElement[bool], limit: int | None = None) -> int:
     """Remove text and author's name. The row stays, with its scores and decisions."""
     overdue = select(StoredComment.id).where(which, refreshed_before(now() - RETENTION)).limit(limit)
     removal = update(StoredComment).where(StoredComment.id.in_(overdue))
-    return (
-        db.session.connection()
-        .execute(removal.values(text=None, text_hash=None, author_name=None, spans=None))
-        .rowcount
-    )
+    return _erase(removal.values(text=None, text_hash=None, author_name=None, spans=None))
+
+
+@transaction()
+def _erase(statement: Update | Delete) -> int:
+    if count := db.session.connection().execute(statement).rowcount:
+        request_purge()
+    return count
 
 
 def expire_due() -> bool:
@@ -44,8 +48,7 @@ def expire_due() -> bool:
             lock_channel(channel_id)
             which = (StoredComment.channel_id == channel_id) & StoredComment.visibility.in_(unrefreshable)
             more |= remove_overdue(which, BATCH) == BATCH
-    with transaction():
-        db.session.execute(delete(EarlierText).where(EarlierText.refreshed_at < now() - RETENTION))
+    _erase(delete(EarlierText).where(EarlierText.refreshed_at < now() - RETENTION))
     return more
 
 

@@ -25,7 +25,7 @@ def score_due() -> bool:
             unscored.exists().label("backlog"),
             Channel.model_version,
             Channel.rescored_to,
-        )
+        ).where(~Channel.removed)
     ).all()
     for channel in sorted(channels, key=lambda row: (not row.live, not row.backlog, random.random())):
         if (

@@ -1,6 +1,6 @@
 from datetime import date, datetime
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from replyguard_server.clock import now
@@ -20,6 +20,8 @@ class Channel(Base):
     handle: Mapped[str | None]
     watched: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
+    # Its comments are being deleted, and nobody sees it any more.
+    removed: Mapped[bool] = mapped_column(default=False, server_default=false())
 
     # Comments written since then are live; older ones are backfill.
     watched_since: Mapped[datetime | None]

@@ -33,6 +33,15 @@ class LeaseRow(Base):
     renewed_at: Mapped[datetime]
 
 
+class PurgeRequest(Base):
+    """Text was deleted, and may still be read from the database's files."""
+
+    __tablename__ = "purge_requests"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    due_at: Mapped[datetime]
+
+
 class QuotaDay(Base):
     """The units of YouTube's quota that were spent on one day, Pacific time."""
 

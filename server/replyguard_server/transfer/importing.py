@@ -101,7 +101,8 @@ def _made_up_id(record: Record) -> str:
 
 def _collection_for(comments: CommentFile, ids: list[str], title: str) -> Channel:
     """An earlier import of this file, under any name; or of an older version of it; or a new collection."""
-    collections = db.session.scalars(select(Channel).filter_by(youtube_id=None).order_by(Channel.id)).all()
+    stored = select(Channel).filter_by(youtube_id=None, removed=False)
+    collections = db.session.scalars(stored.order_by(Channel.id)).all()
     for collection in collections:
         if _fits(comments, ids, collection, same_name=collection.title.split(" #")[0] == title):
             return collection

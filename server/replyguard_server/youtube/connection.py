@@ -65,11 +65,7 @@ def credentials_for(channel_id: int) -> Credentials | None:
     ciphertext = db.session.scalar(
         select(Connection.ciphertext).filter_by(channel_id=channel_id, died_at=None)
     )
-    try:
-        return _shared_credentials(ciphertext) if ciphertext else None
-    except encryption.WrongSecretKeyError:
-        mark_dead(channel_id)
-        return None
+    return _shared_credentials(ciphertext) if ciphertext else None
 
 
 @transaction()

@@ -2,6 +2,7 @@ import re
 
 import pytest
 import time_machine
+from playwright.sync_api import expect
 
 from replyguard_server.accounts.members import INVITATION_LIFETIME
 from replyguard_server.clock import now
@@ -12,7 +13,9 @@ MODERATORS = "/channels/1/moderators"
 
 
 def invitation(owner, **form):
-    return re.search(r"/join\?token=[\w-]+", owner.post(MODERATORS, data=form).text).group()
+    return re.search(
+        r"/join\?token=[\w-]+", owner.post(MODERATORS, data=form, follow_redirects=True).text
+    ).group()
 
 
 def join(client, link, name="Nia"):
@@ -70,6 +73,38 @@ def test_a_removed_moderator_is_out_at_once(owner, moderator):
     assert "not moderating a channel" in moderator.get("/").text
 
 
+def test_a_removed_moderator_is_listed_and_can_be_added_back_or_deleted(site, owner, moderator):
+    def press(button, name="Mo"):
+        return owner.post(f"{MODERATORS}/{button}", data={"name": name}).status_code
+
+    assert (press("delete-account"), press("delete-account", "Olive")) == (400, 400)
+    owner.post(f"{MODERATORS}/2/remove")
+    assert "Mo" in owner.get(MODERATORS).text.split("Former moderators")[1]
+    press("add-back")
+    assert sees_channel(moderator) and "Former moderators" not in owner.get(MODERATORS).text
+
+    owner.post(f"{MODERATORS}/2/remove")
+    press("delete-account")
+    join(newcomer := site.test_client(), invitation(owner), "Mo")
+    assert (sees_channel(newcomer), sees_channel(moderator)) == (True, False)
+
+
+def test_reloading_makes_no_second_invitation_or_connect_link(channel, page):
+    page.goto(MODERATORS)
+    page.get_by_role("button", name="Create a link").click()
+    expect(page.get_by_label("Invitation link")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("button", name="Withdraw")).to_have_count(1)
+    expect(page.get_by_label("Invitation link")).to_have_count(0)
+
+    page.goto("/viewers/links")
+    page.get_by_label("Who is it for?").fill("Fans")
+    page.get_by_role("button", name="Make link").click()
+    expect(page.get_by_label("New connect link")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
+
+
 def test_a_moderator_rejects_and_bans_only_while_the_owner_allows_it(site, channel, owner, moderator):
     connect(site, channel)
     save(site, comment(channel, "you idiot"))
@@ -94,6 +129,6 @@ def test_the_owner_is_told_when_others_cannot_reach_the_link(make_app, public_ur
     app = make_app(public_url=public_url)
     app.config["WTF_CSRF_ENABLED"] = False
     add_channel(app)
-    page = client_of(app).post(MODERATORS).text
+    page = client_of(app).post(MODERATORS, follow_redirects=True).text
     assert f"{public_url or 'http://localhost'}/join?token=" in page
     assert re.findall(r"opens only on ([\w ]+)", page) == ([warning] if warning else [])

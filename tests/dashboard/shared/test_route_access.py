@@ -28,6 +28,7 @@ CHANNEL_MEMBER = """
     status.send_now status.retry audit.index audit.entry
 """
 CHANNEL_OWNER = """
+    members.add_back members.delete_account
     members.index members.change_rights members.remove members.withdraw authors.change_standing rules.index
     rules.unlist_author agreement.index agreement.follow_suggestion status.watch status.dismiss alerts.index
     alerts.choose_alerts alerts.remove_address alerts.test_alerts transfer.export connection.index

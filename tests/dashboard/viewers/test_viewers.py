@@ -37,7 +37,7 @@ def test_a_link_has_the_public_address_and_its_token_is_not_kept(make_app, home)
     app.config["WTF_CSRF_ENABLED"] = False
     owner = client_of(app)
 
-    made = owner.post("/viewers/links", data={"name": "Fans"}).text
+    made = owner.post("/viewers/links", data={"name": "Fans"}, follow_redirects=True).text
 
     token = re.search(rf'value="{PUBLIC_URL}/viewers#token=([\w-]+)"', made)[1]
     assert api_status(app, token) == 200

@@ -8,14 +8,16 @@ from sqlalchemy import func, select
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.alerts.settings import add_address
-from replyguard_server.channels.removal import remove_channel
+from replyguard_server.channels.removal import remove_channel, remove_due
 from replyguard_server.database import db
 from replyguard_server.rules.authors import set_standing
 from replyguard_server.tables.base import Base
 from replyguard_server.tables.rules import Standing
 from replyguard_server.youtube import oauth
 from replyguard_server.youtube.connection import check_token, connect, connection_of, credentials_for
+from tests.cli.outcomes import failure
 from tests.server.scene import OLIVE, Scene
+from tests.support.processes import free_port
 
 CALLBACK = "http://127.0.0.1:8740/oauth/callback"
 
@@ -82,10 +84,26 @@ def test_checking_a_revoked_token_asks_for_a_reconnection_and_logs_it_once(scene
     assert scene.log()[1:] == [("Replyguard", "The connection with Google stopped working")]
 
 
-def test_under_another_secret_key_the_channel_asks_for_a_reconnection(scene, make_app):
-    with make_app(secret_key="another key altogether").app_context():
+def test_a_start_without_the_secret_key_is_refused_and_harms_nothing(scene, replyguard, home, tmp_path):
+    key = (home / "secret_key").rename(tmp_path / "key")
+    for command in [("web", "--port", free_port()), ("backup", tmp_path)]:
+        assert "secret key is missing" in failure(replyguard(*command))
+    assert "not the one" in failure(replyguard("scan", "@kitchen", secret_key="another key altogether"))
+    assert replyguard("export").returncode == 0
+    assert not (home / "secret_key").exists()
+
+    key.rename(home / "secret_key")
+    assert "nothing was forgotten" in failure(replyguard("forget-secrets", "--yes"))
+    check_token(scene.channel)
+
+
+def test_after_the_key_is_lost_the_secrets_can_be_forgotten(scene, replyguard, make_app):
+    comment, new_key = scene.post(), "another key altogether"
+    add_address(scene.channel.id, "json://127.0.0.1/unused", OLIVE)
+    assert replyguard("forget-secrets", "--yes", secret_key=new_key).returncode == 0
+    with make_app(secret_key=new_key).app_context():
         assert (credentials_for(scene.channel.id), oauth.saved_client()) == (None, None)
-        assert connection_of(scene.channel.id).died_at
+        assert scene.fresh(comment).text == "some words"
 
 
 @pytest.mark.parametrize(
@@ -113,7 +131,12 @@ def test_disconnecting_revokes_the_token_and_deletes_that_channels_data_alone(an
     set_standing(scene.channel, held.author_id, Standing.BLOCKED, OLIVE)
     add_address(scene.channel.id, "json://127.0.0.1/unused", OLIVE)
     scene.post(kinds=["threat"], live=True)
+    scene.decide("hold", unsent := scene.post())
     assert remove_channel(scene.channel)
+    scene.settle()
+    assert scene.on_youtube(unsent) == "published"
+    while remove_due():
+        pass
     assert list(scene.standin.oauth.refresh_tokens.values()) == [other.channel.youtube_id]
     for table in Base.metadata.tables.values():
         if "channel_id" in table.c:

@@ -13,6 +13,7 @@ from sqlalchemy.exc import DatabaseError
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db, is_sqlite
 from replyguard_server.settings import current_settings
+from replyguard_server.storage_errors import storage_problem
 
 ADVISORY_LOCK = 8740
 
@@ -36,10 +37,10 @@ def migrate() -> None:
             command.upgrade(alembic_config(connection), "head")
     except DatabaseError as error:
         cause = str(error.orig).splitlines()[0]
-        raise ReplyguardError(
-            f"Cannot open the database {db.engine.url}: {cause}. "
+        remedy = storage_problem(error) or (
             "Check REPLYGUARD_DATABASE_URL and REPLYGUARD_HOME, and that the database is running."
-        ) from None
+        )
+        raise ReplyguardError(f"Cannot open the database {db.engine.url}: {cause}. {remedy}") from None
     except CommandError:
         raise ReplyguardError(
             "The database was written by a newer Replyguard. Upgrade this installation."
