@@ -1,13 +1,13 @@
 from math import ceil
 
-from flask import render_template, request
+from flask import abort, render_template, request
 
 from replyguard_dashboard.review.listing import requested_comments, requested_selection
 from replyguard_dashboard.shared.access import channel_member
 from replyguard_dashboard.shared.routing import feature_blueprint
 from replyguard_server.clock import now
 from replyguard_server.review.authors import name_of
-from replyguard_server.review.evidence import PART_SIZE, edited_away, evidence_among
+from replyguard_server.review.evidence import PART_SIZE, Scope, edited_away, evidence_among
 from replyguard_server.review.paging import load_comments
 from replyguard_server.review.threads import parents_of
 from replyguard_server.tables.channels import Channel
@@ -21,7 +21,11 @@ def report(channel: Channel) -> str:
     """A report on the comments named in the form, or else on all that match the filter."""
     selection = requested_selection(channel)
     chosen = set(requested_comments(channel)[0])
-    ids = evidence_among(selection, chosen if chosen or request.values.get("groups") else None)
+    among = chosen if chosen or request.values.get("groups") else None
+    scope = request.args.get("scope", Scope.ABUSE, type=Scope)
+    if scope is Scope.REJECTING and among is None:
+        abort(400, "Choose the comments again, and open the report from the confirmation.")
+    ids = evidence_among(selection, among, scope)
     parts = max(1, ceil(len(ids) / PART_SIZE))
     part = min(max(1, request.form.get("part", 1, type=int)), parts)
     offset = (part - 1) * PART_SIZE
@@ -36,6 +40,9 @@ def report(channel: Channel) -> str:
         parents=parents_of(channel.id, comments),
         chosen=sorted(chosen),
         total=len(ids),
+        scope=scope,
+        confirmed=len(evidence_among(selection, among, Scope.CONFIRMED)),
+        wanted=selection.wanted,
         offset=offset,
         part=part,
         parts=parts,

@@ -6,11 +6,12 @@ from flask import abort, render_template, request
 from replyguard_dashboard.review.filter_links import queue_url
 from replyguard_dashboard.shared.access import channel_member
 from replyguard_dashboard.shared.routing import feature_blueprint
+from replyguard_dashboard.shared.time_zone import reader_zone
 from replyguard_detector.verdict import Kind
 from replyguard_server.database.planning import plan_for_quick_answers
 from replyguard_server.pile_ons.search import pile_ons
 from replyguard_server.review import statistics
-from replyguard_server.review.filters import LARGEST_ID, Tab
+from replyguard_server.review.filters import LARGEST_ID, CommentFilter, Tab
 from replyguard_server.review.selection import Selection
 from replyguard_server.review.videos import find_video
 from replyguard_server.tables.channels import Channel
@@ -20,6 +21,11 @@ blueprint = feature_blueprint("overview")
 PERIODS = {7: "7 days", 30: "30 days", 90: "90 days", 365: "Year", 0: "All time"}
 DEFAULT_DAYS = 30
 PILE_ONS_LOOKED_AT = 50
+
+
+def _abuse_in(channel: Channel, **narrowing: Any) -> Selection:
+    plan_for_quick_answers()
+    return Selection(channel.id, CommentFilter(tab=Tab.ABUSIVE, zone=reader_zone(), **narrowing))
 
 
 def _summary_of(abuse: Selection) -> dict[str, Any]:
@@ -33,11 +39,11 @@ def _summary_of(abuse: Selection) -> dict[str, Any]:
                 "first": bar.first_day.isoformat(),
                 "last": bar.last_day.isoformat(),
                 "counts": bar.counts,
-                "url": queue_url(wanted, since=bar.first_day, until=bar.last_day),
+                "url": queue_url(wanted, days=0, since=bar.first_day, until=bar.last_day),
             }
             for bar in bars
         ],
-        "abusive": sum(sum(bar.counts.values()) for bar in bars),
+        "abusive": abuse.total(),
         "threats": abuse.changed(kind=Kind.THREAT).count(),
         "waiting": abuse.changed(tab=Tab.REVIEW).count(),
         "unchecked": abuse.changed(tab=Tab.UNCHECKED).count(),
@@ -51,9 +57,9 @@ def index(channel: Channel) -> str:
     days = request.args.get("days", type=int)
     if days is None or days not in PERIODS:
         days = 0 if channel.imported else DEFAULT_DAYS
-    plan_for_quick_answers()
-    abuse = statistics.abuse_in(channel.id, days)
-    recent = pile_ons(channel.id, abuse.wanted.start or datetime.fromtimestamp(0, UTC), PILE_ONS_LOOKED_AT)
+    abuse = _abuse_in(channel, days=days)
+    since = abuse.wanted.start or datetime.fromtimestamp(0, UTC)
+    recent = list(map(statistics.count_attacks, pile_ons(channel.id, since, PILE_ONS_LOOKED_AT)))
     return render_template(
         "overview/overview.html",
         periods=PERIODS,
@@ -69,10 +75,9 @@ def index(channel: Channel) -> str:
 @channel_member
 def video(channel: Channel, video_id: int) -> str:
     video = find_video(channel.id, video_id) or abort(404)
-    plan_for_quick_answers()
     return render_template(
         "overview/video.html",
         video=video,
-        summary=_summary_of(statistics.abuse_in(channel.id, video=video.id)),
-        pile_ons=statistics.pile_ons_under(video),
+        summary=_summary_of(_abuse_in(channel, video=video.id)),
+        pile_ons=list(map(statistics.count_attacks, statistics.pile_ons_under(video))),
     )

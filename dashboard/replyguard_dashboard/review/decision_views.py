@@ -29,7 +29,7 @@ def _requested_action(channel: Channel) -> Action:
     action = request.form.get("action", type=Action) or abort(400, "Choose keep, hold, reject or ban.")
     if action in FINAL_ACTIONS and not may_reject(channel, current_account()):
         abort(403, "The owner has not allowed you to reject or ban. You can hold the comment instead.")
-    if (channel.imported or action is not Action.KEEP) and (reason := why_cannot_act(channel)):
+    if action is not Action.KEEP and (reason := why_cannot_act(channel)):
         abort(400, reason)
     return action
 

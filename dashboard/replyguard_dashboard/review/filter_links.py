@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from flask import url_for
+from flask import request, url_for
 
 from replyguard_dashboard.shared.comment_text import KIND_LABELS
 from replyguard_server.review.authors import name_of
@@ -12,7 +12,7 @@ from replyguard_server.review.videos import find_video
 from replyguard_server.tables.channels import Channel
 
 QUEUE_DAYS = 7
-PERIODS = {1: "Last 24 hours", 7: "Last 7 days", 30: "Last 30 days", 90: "Last 90 days", 0: "All time"}
+PERIODS = {1: "Today", 7: "Last 7 days", 30: "Last 30 days", 90: "Last 90 days", 0: "All time"}
 TAB_LABELS = {
     Tab.REVIEW: "To review",
     Tab.HELD: "Held",
@@ -23,9 +23,11 @@ TAB_LABELS = {
 }
 
 
-def default_days(channel: Channel, tab: str) -> int:
-    """Only To review has a default period. Other tabs must show old comments, such as holds near expiry."""
-    return QUEUE_DAYS if tab == Tab.REVIEW and not channel.imported else 0
+def default_days(channel: Channel) -> int:
+    """Only To review opens on a period, and only when no dates are asked for."""
+    has_dates = any(request.args.get(name) for name in ("since", "until", "first_at", "last_at"))
+    is_queue = (request.args.get("tab") or Tab.REVIEW) == Tab.REVIEW
+    return QUEUE_DAYS if is_queue and not (has_dates or channel.imported) else 0
 
 
 def queue_url(wanted: CommentFilter, **changes: Any) -> str:
@@ -33,21 +35,24 @@ def queue_url(wanted: CommentFilter, **changes: Any) -> str:
 
 
 def tab_links(channel: Channel, wanted: CommentFilter) -> Iterator[tuple[Tab, str, str]]:
-    """Each tab with its label and address. A period that the reader chose is kept, but a default is not."""
-    days = None if wanted.days == default_days(channel, wanted.tab) else wanted.days
+    """Each tab with its label and address, in the same period."""
     for tab, label in TAB_LABELS.items():
-        if not (channel.imported and tab in (Tab.HELD, Tab.DECIDED)):
+        if not (channel.imported and tab is Tab.HELD):
+            # A period that nobody chose must not hide the old holds, which are the ones about to expire.
+            days = 0 if tab is Tab.HELD and "days" not in request.args else wanted.days
             yield tab, label, queue_url(wanted, tab=tab, days=days, copies=None)
 
 
 def chips(channel: Channel, wanted: CommentFilter) -> Iterator[tuple[str, str]]:
     """Each filter's label, and the address without it."""
-    if wanted.days and not (wanted.since or wanted.until):
+    if wanted.days:
         yield PERIODS.get(wanted.days, f"Last {wanted.days} days"), queue_url(wanted, days=0)
     video = find_video(channel.id, wanted.video) if wanted.video else None
     labels = {
         "since": wanted.since and f"From {wanted.since:%d %b %Y}",
         "until": wanted.until and f"To {wanted.until:%d %b %Y}",
+        "first_at": wanted.first_at and f"From {wanted.first_at.astimezone(wanted.zone):%d %b %Y, %H:%M}",
+        "last_at": wanted.last_at and f"To {wanted.last_at.astimezone(wanted.zone):%d %b %Y, %H:%M}",
         "kind": wanted.kind and KIND_LABELS[wanted.kind],
         "video": (video and video.title) or "One video",
         "author": wanted.author and (name_of(channel.id, wanted.author) or wanted.author),

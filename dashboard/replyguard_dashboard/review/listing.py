@@ -7,6 +7,7 @@ from typing import Any
 from flask import abort, request
 
 from replyguard_dashboard.shared.access import current_account
+from replyguard_dashboard.shared.time_zone import reader_zone
 from replyguard_server.accounts.members import may_reject
 from replyguard_server.database.planning import plan_for_quick_answers
 from replyguard_server.decisions.delivery import latest_decisions
@@ -33,7 +34,7 @@ class Listing:
 
 def requested_selection(channel: Channel, **defaults: Any) -> Selection:
     plan_for_quick_answers()
-    return Selection(channel.id, CommentFilter.from_query(request.args, **defaults))
+    return Selection(channel.id, CommentFilter.from_query(request.args, reader_zone(), **defaults))
 
 
 def listing_of(channel: Channel, selection: Selection) -> Listing:
@@ -49,8 +50,6 @@ def listing_of(channel: Channel, selection: Selection) -> Listing:
 
 
 def allowed_actions(channel: Channel) -> list[Action]:
-    if channel.imported:
-        return []
     if why_cannot_act(channel):
         return [Action.KEEP]
     return list(Action) if may_reject(channel, current_account()) else [Action.KEEP, Action.HOLD]

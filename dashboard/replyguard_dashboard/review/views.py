@@ -16,10 +16,10 @@ from replyguard_dashboard.shared.comment_text import KIND_LABELS
 from replyguard_dashboard.shared.routing import feature_blueprint
 from replyguard_detector.verdict import Topic
 from replyguard_server.decisions.delivery import latest_decisions
-from replyguard_server.review.filters import LARGEST_ID, CommentFilter, Tab
+from replyguard_server.review.filters import LARGEST_ID, Tab
 from replyguard_server.review.paging import is_grouped, load_comments
 from replyguard_server.review.selection import Count
-from replyguard_server.review.threads import thread_of
+from replyguard_server.review.threads import surroundings_of
 from replyguard_server.review.videos import videos_to_pick_from
 from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.channels import Channel
@@ -27,7 +27,6 @@ from replyguard_server.tables.channels import Channel
 blueprint = feature_blueprint("review")
 blueprint.add_app_template_global(filter_links.queue_url)
 
-THREAD_LIMIT = 50
 FILLED_BY_SCANS = (Tab.REVIEW, Tab.UNCHECKED, Tab.ABUSIVE, Tab.ALL)
 
 
@@ -40,12 +39,11 @@ def _is_being_read(channel: Channel) -> bool:
 @blueprint.get("/channels/<int:channel_id>/review")
 @channel_member
 def queue(channel: Channel) -> str:
-    days = filter_links.default_days(channel, request.args.get("tab") or Tab.REVIEW)
-    selection = requested_selection(channel, tab=Tab.REVIEW, days=days)
+    selection = requested_selection(channel, tab=Tab.REVIEW, days=filter_links.default_days(channel))
     wanted = selection.wanted
     listing = listing_of(channel, selection)
     is_empty = not listing.page.comments and not request.args.get("after")
-    is_narrowed = wanted != CommentFilter(tab=wanted.tab, days=wanted.days)
+    is_narrowed = wanted.is_narrowed
     older = selection.changed(days=0).count() if is_empty and wanted.days else Count()
     return render_template(
         "review/queue.html",
@@ -98,6 +96,5 @@ def states(channel: Channel) -> dict[str, Any]:
 @channel_member
 def thread(channel: Channel, comment_id: int) -> dict[str, Any]:
     [comment] = load_comments(channel.id, [comment_id]) or abort(404)
-    members = thread_of(comment, THREAD_LIMIT + 1)
     show = get_template_attribute("review/comment.html", "thread")
-    return {"html": show(comment, members[:THREAD_LIMIT], len(members) > THREAD_LIMIT)}
+    return {"html": show(comment, surroundings_of(comment))}

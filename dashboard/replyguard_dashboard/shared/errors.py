@@ -1,6 +1,6 @@
 """Failures as pages, or as JSON for the dashboard's own scripts."""
 
-from flask import Flask, g, render_template, request
+from flask import Flask, current_app, g, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import BadRequest, HTTPException
@@ -36,7 +36,7 @@ def init_errors(app: Flask) -> None:
 
 def _show_stale_form(_error: CSRFError) -> ResponseReturnValue:
     message = "The page had expired. Reload it and try again."
-    if not request.cookies:
+    if current_app.config["SESSION_COOKIE_NAME"] not in request.cookies:
         message += " Replyguard needs a cookie, which takes HTTPS once REPLYGUARD_PUBLIC_URL is set."
     return _show_error(BadRequest(message))
 

@@ -14,6 +14,7 @@ from flask.typing import ResponseReturnValue
 
 from replyguard_dashboard.shared.access import accepts_upload, channel_owner, owner_only
 from replyguard_dashboard.shared.routing import feature_blueprint
+from replyguard_dashboard.shared.time_zone import reader_zone
 from replyguard_dashboard.transfer.forms import MAX_UPLOAD_MEGABYTES, UploadForm
 from replyguard_detector.files.comment_file import CommentFile
 from replyguard_detector.files.limits import MEGABYTE, FileError
@@ -57,7 +58,7 @@ def upload() -> ResponseReturnValue:
 def export(channel: Channel) -> ResponseReturnValue:
     query = request.args.to_dict()
     file_format = query.pop("format", None)
-    selection = select_comments(channel.id, CommentFilter.from_query(request.args))
+    selection = select_comments(channel.id, CommentFilter.from_query(request.args, reader_zone()))
     if file_format is None:
         return render_template("transfer/export.html", query=query)
     if file_format not in WRITERS:

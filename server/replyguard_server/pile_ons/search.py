@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from replyguard_server.database import db
-from replyguard_server.tables.channels import Video
+from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comment_indexes import ABUSE
 from replyguard_server.tables.comments import Action, Flag, StoredComment
 from replyguard_server.tables.pile_ons import PileOn
@@ -56,7 +56,9 @@ def bursts(
 
 
 def search(video: Video) -> list[PileOn]:
-    """The pile-ons that the video's comments now show, unsaved."""
+    """The pile-ons that the video's comments now show, unsaved. A file may have no times, so it has none."""
+    if db.session.get_one(Channel, video.channel_id).imported:
+        return []
     query = select(StoredComment.published_at, StoredComment.author_id, StoredComment.thread_id).where(
         StoredComment.channel_id == video.channel_id,
         StoredComment.video_id == video.id,

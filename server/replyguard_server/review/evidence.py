@@ -2,24 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from enum import StrEnum
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, select, true
 
 from replyguard_server.database import db
 from replyguard_server.review.selection import Selection
 from replyguard_server.tables.comment_indexes import ABUSE
 from replyguard_server.tables.comments import Action, EarlierText, Flag, StoredComment
+from replyguard_server.tables.decisions import FINAL_ACTIONS
 
 PART_SIZE = 200
 
 
-def _is_evidence() -> ColumnElement[bool]:
-    """Editing abuse away does not take it out of the report."""
+class Scope(StrEnum):
+    ABUSE = "abuse"
+    # Only what a person has confirmed by rejecting it.
+    CONFIRMED = "confirmed"
+    # What a person is about to reject, whatever the detector made of it.
+    REJECTING = "rejecting"
+
+
+def _is_evidence(scope: Scope) -> ColumnElement[bool]:
+    if scope is Scope.REJECTING:
+        return true()
+    if scope is Scope.CONFIRMED:
+        return StoredComment.action.in_(FINAL_ACTIONS)
+    # Editing abuse away does not take it out of the report.
     was_abusive = select(EarlierText.id).filter_by(comment_id=StoredComment.id, flag=Flag.ABUSIVE).exists()
     return ABUSE | (was_abusive & StoredComment.action.is_distinct_from(Action.KEEP))
 
 
-def evidence_among(selection: Selection, ids: Collection[int] | None) -> list[int]:
+def evidence_among(selection: Selection, ids: Collection[int] | None, scope: Scope) -> list[int]:
     """Of the given comments or else of the selection, oldest first."""
     if ids is None:
         query = selection.select(StoredComment.id)
@@ -30,7 +44,7 @@ def evidence_among(selection: Selection, ids: Collection[int] | None) -> list[in
             .where(StoredComment.id.in_(ids))
         )
         query = query.with_hint(StoredComment, "NOT INDEXED", "sqlite")
-    query = query.where(_is_evidence()).order_by(StoredComment.published_at, StoredComment.id)
+    query = query.where(_is_evidence(scope)).order_by(StoredComment.published_at, StoredComment.id)
     return list(db.session.scalars(query))
 
 

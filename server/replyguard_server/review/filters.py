@@ -1,20 +1,23 @@
 """Which comments to show, as it is written in a URL."""
 
 from collections.abc import Mapping
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Annotated, Any, Self
+from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError, model_validator
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.verdict import Kind, Topic
 from replyguard_server.clock import now
 from replyguard_server.database import storable
+from replyguard_server.tables.pile_ons import PileOn
 
 LARGEST_ID = 2**31 - 1
 
 Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2999, 12, 31))]
+Moment = Annotated[AwareDatetime, Field(gt="0001-01-02T00:00:00Z", lt="9999-12-30T00:00:00Z")]
 Percent = Annotated[int, Field(ge=0, le=100)]
 TextHash = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 Words = Annotated[str, Field(max_length=200), AfterValidator(storable)]
@@ -40,10 +43,15 @@ class CommentFilter(BaseModel, frozen=True):
     thread: Words | None = None
     # The text_hash that the copies share.
     copies: TextHash | None = None
-    # The last so many days; 0 for all time. Dates, which are inclusive and in UTC, take precedence.
+    # The reader's time zone, in which days begin. It is no part of an address.
+    zone: ZoneInfo = Field(ZoneInfo("UTC"), exclude=True)
+    # So many whole days, of which today is the last; 0 for all time.
     days: int = Field(0, ge=0, le=36_500)
+    # Inclusive limits, by day and exact. A comment must be within the period and every limit.
     since: Day | None = None
     until: Day | None = None
+    first_at: Moment | None = None
+    last_at: Moment | None = None
     min_score: Percent | None = None
     max_score: Percent | None = None
 
@@ -56,10 +64,10 @@ class CommentFilter(BaseModel, frozen=True):
         return self
 
     @classmethod
-    def from_query(cls, query: Mapping[str, str], **defaults: Any) -> Self:
+    def from_query(cls, query: Mapping[str, str], zone: ZoneInfo, **defaults: Any) -> Self:
         given = {name: value.strip() for name, value in query.items() if value.strip()}
         try:
-            return cls.model_validate(defaults | given)
+            return cls.model_validate(defaults | given | {"zone": zone})
         except ValidationError as error:
             problem = error.errors()[0]
             name = f" “{problem['loc'][0]}”" if problem["loc"] else ""
@@ -75,12 +83,35 @@ class CommentFilter(BaseModel, frozen=True):
         return self.model_copy(update=changes)
 
     @property
+    def is_narrowed(self) -> bool:
+        """Whether it asks for more than a tab and a period."""
+        return self.as_query().keys() != {"tab", "days"}
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+    def midnight(self, day: date) -> datetime:
+        return datetime.combine(day, time(), self.zone)
+
+    @property
     def start(self) -> datetime | None:
-        if self.since:
-            return datetime.combine(self.since, time(), UTC)
-        return now() - timedelta(days=self.days) if self.days and not self.until else None
+        period = self.day_of(now()) - timedelta(days=self.days - 1) if self.days else None
+        starts = [self.midnight(day) for day in (period, self.since) if day]
+        return max(filter(None, [*starts, self.first_at]), default=None)
 
     @property
     def end(self) -> datetime | None:
         """The first moment that is left out."""
-        return datetime.combine(self.until + timedelta(days=1), time(), UTC) if self.until else None
+        after_day = self.midnight(self.until + timedelta(days=1)) if self.until else None
+        after_moment = self.last_at and self.last_at + timedelta.resolution
+        return min(filter(None, [after_day, after_moment]), default=None)
+
+
+def attacks_of(pile_on: PileOn) -> CommentFilter:
+    return CommentFilter(
+        tab=Tab.ABUSIVE,
+        video=pile_on.video_id,
+        thread=pile_on.thread_id,
+        first_at=pile_on.started_at,
+        last_at=pile_on.last_at,
+    )

@@ -4,21 +4,20 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import AwareDatetime, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from sqlalchemy import func, select, tuple_
 from sqlalchemy.orm import joinedload
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db
-from replyguard_server.review.filters import LARGEST_ID, Tab, TextHash
+from replyguard_server.review.filters import LARGEST_ID, Moment, Tab, TextHash
 from replyguard_server.review.selection import Selection
 from replyguard_server.tables.comments import StoredComment
 
 PAGE_SIZE = 25
 
 _Number = Annotated[int, Field(ge=0, le=LARGEST_ID)]
-_Moment = Annotated[AwareDatetime, Field(gt="0001-01-02T00:00:00Z", lt="9999-12-30T00:00:00Z")]
-TIME_CURSOR = TypeAdapter(tuple[_Moment, _Number])
+TIME_CURSOR = TypeAdapter(tuple[Moment, _Number])
 PRIORITY_CURSOR = TypeAdapter(tuple[_Number, TextHash])
 
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
-from typing import Any, NamedTuple
+from datetime import date, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import column, func, select, values
 
@@ -13,7 +13,7 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.planning import using
 from replyguard_server.review.authors import name_of
-from replyguard_server.review.filters import CommentFilter, Tab
+from replyguard_server.review.filters import CommentFilter, attacks_of
 from replyguard_server.review.selection import Selection
 from replyguard_server.tables.base import UtcDateTime
 from replyguard_server.tables.channels import Video
@@ -51,10 +51,13 @@ class Target(NamedTuple):
     attacks: int
 
 
-def abuse_in(channel_id: int, days: int = 0, **narrowing: Any) -> Selection:
-    """Whole days up to today, so that the bars of a chart add up to the total. 0 days is all time."""
-    since = now().date() - timedelta(days=days - 1) if days else None
-    return Selection(channel_id, CommentFilter(tab=Tab.ABUSIVE, since=since, **narrowing))
+class Attacks(NamedTuple):
+    """A pile-on, counted as its list stands now."""
+
+    pile_on: PileOn
+    wanted: CommentFilter
+    comments: int
+    authors: int
 
 
 def timeline(abuse: Selection) -> list[Bar]:
@@ -64,28 +67,27 @@ def timeline(abuse: Selection) -> list[Bar]:
     latest = db.session.scalar(times.order_by(StoredComment.published_at.desc()))
     if earliest is None or latest is None:
         return []
-    first_day = abuse.wanted.since or earliest.date()
-    last_day = max(latest.date(), now().date()) if abuse.wanted.since else latest.date()
+    wanted = abuse.wanted
+    first_day = wanted.day_of(wanted.start or earliest)
+    last_day = wanted.day_of(max(latest, now()) if wanted.start else latest)
     days = (last_day - first_day).days + 1
     length = next((length for length in BAR_DAYS if days <= length * MOST_BARS), days // MOST_BARS + 1)
     periods = [
         (first_day + timedelta(days=offset), first_day + timedelta(days=min(offset + length, days) - 1))
         for offset in range(0, days, length)
     ]
-    counts = _count_by_topic(abuse.changed(since=None), periods)
+    counts = _count_by_topic(abuse.changed(days=0), periods)
     return [Bar(*period, by_topic) for period, by_topic in zip(periods, counts, strict=True)]
 
 
 def _count_by_topic(abuse: Selection, periods: list[tuple[date, date]]) -> list[dict[Topic, int]]:
     """Counts ranges of the index, which is several times quicker than sorting the comments into days."""
-    rows = [
-        (datetime.combine(first, time.min, UTC), datetime.combine(last, time.max, UTC))
-        for first, last in periods
-    ]
+    midnight = abuse.wanted.midnight
+    rows = [(midnight(first), midnight(last + timedelta(days=1))) for first, last in periods]
     period = (
         values(column("opens", UtcDateTime), column("closes", UtcDateTime), name="period").data(rows).cte()
     )
-    within = StoredComment.published_at.between(period.c.opens, period.c.closes)
+    within = (StoredComment.published_at >= period.c.opens) & (StoredComment.published_at < period.c.closes)
     counts = [
         abuse.changed(topic=topic).select(func.count()).where(within).scalar_subquery() for topic in Topic
     ]
@@ -110,14 +112,22 @@ def repeat_offenders(abuse: Selection) -> list[Offender]:
     return [Offender(author_id, name_of(abuse.channel_id, author_id), abusive) for author_id, abusive in rows]
 
 
-def people_under_attack(pile_ons: Sequence[PileOn]) -> list[Target]:
+def count_attacks(pile_on: PileOn) -> Attacks:
+    wanted = attacks_of(pile_on)
+    counts = Selection(pile_on.channel_id, wanted).select(
+        func.count(), func.count(StoredComment.author_id.distinct())
+    )
+    return Attacks(pile_on, wanted, *db.session.execute(counts).one())
+
+
+def people_under_attack(pile_ons: Sequence[Attacks]) -> list[Target]:
     """Those whose own comment was not abusive, yet drew a pile-on."""
     drawn = defaultdict(list)
-    for pile_on in pile_ons:
-        if pile_on.target_id:
-            drawn[pile_on.target_id].append(pile_on)
+    for attacks in pile_ons:
+        if target_id := attacks.pile_on.target_id:
+            drawn[target_id].append(attacks)
     targets = [
-        Target(author_id, theirs[0].target_name, len(theirs), sum(pile_on.comments for pile_on in theirs))
+        Target(author_id, theirs[0].pile_on.target_name, len(theirs), sum(each.comments for each in theirs))
         for author_id, theirs in drawn.items()
     ]
     return sorted(targets, key=lambda target: -target.attacks)[:RANKED]

@@ -18,6 +18,8 @@ RECENT_DECISIONS = 1000
 DECISIONS_FOR_A_SUGGESTION = 20
 # Fewer mistakes saved than this may be chance.
 MISTAKES_SAVED_FOR_A_SUGGESTION = 3
+# Below this a sensitivity suits nobody, even if it is the best one.
+SUITABLE_PERCENT = 75
 
 
 class Tally(NamedTuple):
@@ -28,6 +30,14 @@ class Tally(NamedTuple):
     @property
     def decisions(self) -> int:
         return sum(self)
+
+    @property
+    def percent(self) -> int:
+        return 100 * self.agreed // self.decisions
+
+    @property
+    def is_suitable(self) -> bool:
+        return self.percent >= SUITABLE_PERCENT
 
 
 @dataclass

@@ -8,7 +8,6 @@ from replyguard_server.database.transactions import transaction
 from replyguard_server.pile_ons.requests import request_search
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.rules.scored import SCORED, read_scored
-from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Flag, StoredComment
 from replyguard_server.tables.rules import Reapplication
 
@@ -28,8 +27,7 @@ def reapply(channel_id: int, which: ColumnElement[bool]) -> None:
                 videos.add(comment.video_id)
     if changes:
         db.session.execute(update(StoredComment), changes)
-    if not db.session.get_one(Channel, channel_id).imported:
-        request_search(videos)
+    request_search(videos)
 
 
 @transaction()

@@ -1,10 +1,11 @@
 import re
 from datetime import UTC, datetime
+from html import unescape
 
 from replyguard_server.clock import now
 from replyguard_server.review.evidence import PART_SIZE
 from replyguard_server.tables.comments import Action, EarlierText, Flag
-from tests.dashboard.comments import add_channel, add_video, comment, save, tipped
+from tests.dashboard.comments import add_channel, add_video, comment, connect, save, tipped
 from tests.dashboard.people import client_of
 
 REPORT = "/channels/1/evidence"
@@ -49,3 +50,23 @@ def test_a_long_report_comes_in_parts_that_miss_nothing(site, channel, owner):
     first, second = owner.get(REPORT), owner.post(REPORT, data={"part": 2, "ids": ""})
     assert "part 1 of 2" in first.text
     assert texts_in(first) + texts_in(second) == [comment.text for comment in comments]
+
+
+def test_the_report_before_a_rejection_holds_what_the_detector_missed(site, channel, owner):
+    connect(site, channel)
+    missed, _ = save(site, comment(channel, "sly dig", 0.1), comment(channel, "kind words", 0.1))
+    dialog = owner.post("/channels/1/decisions/preview", data={"action": "reject", "ids": missed.id}).json
+    address = re.search(r'action="(.*?/evidence.*?)"', dialog["html"])[1]
+    report = owner.post(address, data={"ids": missed.id})
+    assert texts_in(report) == ["sly dig"] and "Chosen for rejection by Olive" in report.text
+    assert owner.get(address).status_code == 400
+
+
+def test_a_report_says_what_a_person_confirmed_and_can_leave_out_the_rest(site, channel, owner):
+    save(site, comment(channel, "rejected", action=Action.REJECT), comment(channel, "unreviewed"))
+    page = owner.get(f"{REPORT}?author=UCtroll").text
+    heading, rejected, unreviewed = page.split('class="card exhibit"')
+    assert "Confirmed by a person: 1 of 2" in heading
+    assert ["Not confirmed by a person" in part for part in (rejected, unreviewed)] == [False, True]
+    address = unescape(re.search(r'action="(.*?scope=confirmed.*?)"', page)[1])
+    assert texts_in(owner.post(address, data={"ids": ""})) == ["rejected"]

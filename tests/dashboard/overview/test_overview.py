@@ -1,6 +1,10 @@
 import json
 import re
 from datetime import timedelta
+from html import unescape
+from zoneinfo import ZoneInfo
+
+import pytest
 
 from replyguard_detector.verdict import Kind, Topic
 from replyguard_server.clock import now
@@ -39,6 +43,45 @@ def test_each_bar_opens_exactly_the_comments_that_it_counts(any_app):
         for bar in (bar for bar in bars_in(page) if any(bar["counts"].values())):
             assert len(listed(owner.get(bar["url"]))) == sum(bar["counts"].values())
             assert len(listed(owner.get(f"{bar['url']}&topic=politics"))) == bar["counts"]["politics"]
+
+
+@pytest.mark.parametrize(
+    ("cookie", "zone"), [("Pacific/Auckland",) * 2, ("America/Adak",) * 2, ("../x", "UTC")]
+)
+def test_seven_days_are_the_readers_own_in_the_overview_and_in_the_filter(site, channel, owner, cookie, zone):
+    owner.set_cookie("replyguard_zone", cookie)
+    start = now().astimezone(ZoneInfo(zone)).replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(
+        days=6
+    )
+    first, _, unscored = save(
+        site,
+        *(comment(channel, "idiot", published_at=at) for at in (start, start - timedelta(seconds=1))),
+        comment(channel, "sly", None, topic=None, action=Action.REJECT),
+    )
+    page = owner.get("/channels/1/overview?days=7").text
+    assert figures_in(page)["Abusive"] == "2"
+    assert listed(owner.get("/channels/1/review?tab=abusive&days=7")) == [unscored.id, first.id]
+    bar = bars_in(page)[0]
+    assert (bar["first"], bar["counts"]["other"]) == (str(start.date()), 1)
+    assert listed(owner.get(bar["url"])) == [first.id]
+
+
+def test_a_pile_on_opens_as_many_comments_as_it_says(site, channel, owner):
+    video, noon = add_video(site, channel), now().replace(hour=12) - timedelta(days=1)
+
+    def posted(minutes, score=0.9, **columns):
+        at = noon + timedelta(minutes=minutes)
+        return comment(
+            channel, "idiot", score, author=f"@t{minutes}", video=video, published_at=at, **columns
+        )
+
+    save(site, *map(posted, [-300, *range(0, 18, 2), 300]), posted(5, 0.1, action=Action.REJECT))
+    with site.app_context():
+        db.session.add_all(search.search(video))
+        db.session.commit()
+    entry = section(owner.get("/channels/1/overview").text, "Pile-ons")
+    assert "10 comments" in entry
+    assert len(listed(owner.get(unescape(re.search('href="(.*?)"', entry)[1])))) == 10
 
 
 def test_offenders_are_counted_by_their_own_words_or_a_rejection(any_app):

@@ -99,12 +99,45 @@ def test_links_and_the_form_keep_the_filter(site, channel, owner):
     assert 'name="topic" value="religion"' in page and 'name="min_score" value="80"' in page
 
 
-def test_an_imported_file_is_shown_whole_and_offers_no_actions(site, owner):
+def test_changing_tab_keeps_the_period_and_dates_never_overrule_it_silently(site, channel, owner):
+    recent, old = save(site, comment(channel, "new fool"), comment(channel, "old fool", days_old=20))
+
+    def tab(query, name):
+        return owner.get(unescape(re.search(f'href="([^"]+)" ?>{name}<', owner.get(QUEUE + query).text)[1]))
+
+    assert listed(tab("", "Abusive")) == listed(tab("?days=7", "All")) == [recent.id]
+    assert len(listed(tab("?tab=all&days=0", "To review"))) == 2
+    assert "days=0" in tab("", "Held").request.url
+    since = old.published_at.date()
+    assert len(listed(owner.get(f"{QUEUE}?since={since}"))) == 2
+    both = owner.get(f"{QUEUE}?since={since}&days=7")
+    assert listed(both) == [recent.id] and "Last 7 days: remove" in both.text
+
+
+def test_a_thread_is_shown_around_the_comment_with_what_it_answers(site, channel, owner):
+    top = comment(channel, "top", 0.1)
+    replies = [comment(channel, f"reply {n}", 0.1, author=f"@fan{n}", parent=top) for n in range(1, 101)]
+    replies[79].text = "@fan3 you idiot"
+    save(site, top, *replies)
+    html = owner.get(f"/channels/1/comments/{replies[79].id}/thread").json["html"]
+    assert re.findall(r'dir="auto">(.*?)<', html) == [
+        "top",
+        *(f"reply {n}" for n in [3, *range(70, 80), *range(81, 91)]),
+    ]
+    assert re.findall(r"(\d+) replies not shown", html) == ["2", "66", "10"]
+    assert html.index("@fan3<") < html.index("What it answers") < html.index("reply 3<")
+
+
+def test_an_imported_file_is_shown_whole_and_offers_only_keep(site, owner):
     collection = add_channel(site, "comments.csv", None)
-    old = save(site, comment(collection, "you idiot", days_old=900))
+    old = save(site, comment(collection, "you idiot", author=None, days_old=900))
     page = owner.get(QUEUE)
-    assert listed(page) == [old.id] and "data-action" not in page.text
-    assert owner.post("/channels/1/decisions", data={"action": "keep", "ids": old.id}).status_code == 400
+    assert listed(page) == [old.id] and re.findall(r'data-action="(\w+)"', page.text) == ["keep", "keep"]
+    assert owner.post("/channels/1/decisions", data={"action": "hold", "ids": old.id}).status_code == 400
+    owner.post("/channels/1/decisions", data={"action": "keep", "ids": old.id})
+    assert (listed(owner.get(QUEUE)), listed(owner.get(f"{QUEUE}?tab=decided"))) == ([], [old.id])
+    owner.post("/channels/1/decisions/undo", data={"ids": old.id})
+    assert listed(owner.get(QUEUE)) == [old.id]
 
 
 def test_nothing_of_another_channel_shows_through(site, channel, outsider):
@@ -127,6 +160,7 @@ def test_nothing_of_another_channel_shows_through(site, channel, outsider):
 
 
 BAD_FILTERS = [
+    *("first_at=noon", "last_at=9999-12-31T23:59:59Z"),
     *("topic=sport", "tab=x", "video=abc", "video=99999999999999999999", "days=-1", "days=9999999"),
     *("since=yesterday", "until=9999-12-31", "since=2026-02-02&until=2026-02-01", "min_score=nan"),
     *("min_score=90&max_score=10", "copies=9223372036854775808", "q=" + "a" * 201, "after=x"),

@@ -20,7 +20,9 @@ def test_rules_are_previewed_on_past_comments_before_they_are_saved(page, scene)
     page.get_by_label("with a blocked word").check()
     page.get_by_role("group", name="Politics").get_by_label("High").check()
     press(page, "Preview")
-    expect(page.get_by_text("would have flagged 2 and held 2; you kept 1")).to_be_visible()
+    expect(
+        page.get_by_text("would have flagged 1 and held 1. They also match 1 that you kept")
+    ).to_be_visible()
     page.get_by_text("Would have been held").click()
     expect(page.get_by_role("link", name=MARKUP)).to_be_visible()
     check_page(page)
@@ -57,3 +59,11 @@ def test_a_suggested_sensitivity_is_one_click_away(page, scene):
     press(page, "Switch to low")
     expect(page.get_by_text("100%")).to_be_visible()
     assert rules_for(scene.channel.id).sensitivity(Topic.OTHER) == "low"
+
+
+def test_a_sensitivity_suits_only_someone_who_mostly_agrees_with_it(owner, scene):
+    scene.decide("hold", *(scene.post(own=1) for _ in range(20)))
+    assert "suits you" in owner.get("/channels/1/agreement").text
+    scene.decide("keep", *(scene.post(own=1) for _ in range(20)))
+    page = owner.get("/channels/1/agreement").text
+    assert "suits you" not in page and "agrees with only 50%" in page

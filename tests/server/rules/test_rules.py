@@ -174,8 +174,9 @@ def test_a_preview_counts_what_would_be_held_and_kept_and_changes_nothing(scene)
     scene.post(own=0)
     scene.decide("keep", kept)
     result = preview(scene.channel.id, Rules(blocked_words=("soup",), holds=frozenset([HoldRule.ABUSE])))
-    assert (result.looked_at, result.flagged, result.kept) == (4, 3, 1)
-    assert [comment.id for comment in result.held] == [kept.id, vile.id]
+    assert (result.looked_at, len(result.flagged)) == (4, 2)
+    assert [comment.id for comment in result.held] == [vile.id]
+    assert [comment.id for comment in result.kept] == [kept.id]
     assert [comment.id for comment in result.newly_flagged] == [soup.id]
     assert (scene.fresh(soup).flag, scene.fresh(vile).action) == ("clean", None)
 

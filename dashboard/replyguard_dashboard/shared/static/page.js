@@ -42,4 +42,7 @@ if (document.querySelector("[data-awaiting]")) {
   for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, () => clearTimeout(timer));
 }
 
+// The server counts days in the reader's time zone.
+document.cookie = `replyguard_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=2592000; samesite=lax`;
+
 localizeTimes(document);
