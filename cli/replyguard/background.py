@@ -32,7 +32,7 @@ def run_background(settings: Settings, *, worker: bool, beat: bool) -> None:
     app = create_app(settings)
     celery = create_celery(app, stopping)
     if beat:
-        Thread(target=run_beat, args=(celery, stopping), daemon=True).start()
+        Thread(target=run_beat, args=(app, celery, stopping), daemon=True).start()
     if worker:
         # A backfill then yields to pages and to the extension's requests.
         if sys.platform != "win32":

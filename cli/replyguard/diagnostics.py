@@ -1,20 +1,22 @@
 """What `replyguard doctor` checks. A check returns what it found, or raises with the remedy."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from kombu.connection import Connection
 from kombu.exceptions import OperationalError
-from sqlalchemy import select
+from sqlalchemy import select, text
+from sqlalchemy.exc import DatabaseError
 
 from replyguard_detector import Comment, Detector
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.app import create_app
-from replyguard_server.database import db
-from replyguard_server.health import worker_state
+from replyguard_server.channels.setup import check_key, has_key
+from replyguard_server.database import db, is_sqlite
+from replyguard_server.health import disk_problem, worker_state
 from replyguard_server.settings import Settings
+from replyguard_server.storage_errors import DAMAGED, storage_problem
 from replyguard_server.tables.channels import Channel
-from replyguard_server.youtube.client import YouTube
 from replyguard_server.youtube.connection import check_token, connection_of
 
 # Whether the check passed, its subject, and its message.
@@ -30,11 +32,17 @@ def run_checks(settings: Settings) -> Iterator[CheckResult]:
         yield False, "database", f"{error} The key and tokens are checked once it opens."
         return
     with app.app_context():
-        yield True, "database", f"{db.engine.url} is up to date."
+        yield (database := _run("database", _database))
+        if not database[0]:
+            return
         yield _run("worker", _worker)
         yield _run("API key", _key)
-        for channel in db.session.scalars(select(Channel).filter_by(watched=True)).all():
+        for channel in _watched():
             yield _run("token", partial(_token, channel))
+
+
+def _watched() -> Sequence[Channel]:
+    return db.session.scalars(select(Channel).filter_by(watched=True)).all()
 
 
 def _run(subject: str, check: Callable[[], str]) -> CheckResult:
@@ -68,6 +76,17 @@ def _broker(settings: Settings) -> str:
         raise ReplyguardError("It does not answer. Start Redis, or correct REPLYGUARD_BROKER_URL.") from None
 
 
+def _database() -> str:
+    if problem := disk_problem():
+        raise ReplyguardError(problem)
+    try:
+        if is_sqlite() and db.session.scalar(text("PRAGMA integrity_check(1)")) != "ok":
+            raise ReplyguardError(DAMAGED)
+    except DatabaseError as error:
+        raise ReplyguardError(storage_problem(error) or str(error.orig)) from None
+    return f"{db.engine.url} is up to date."
+
+
 def _worker() -> str:
     state = worker_state()
     if state == "stalled":
@@ -78,7 +97,10 @@ def _worker() -> str:
 
 
 def _key() -> str:
-    YouTube().check()
+    channels = _watched()
+    if channels and not has_key() and all(connection_of(channel.id) for channel in channels):
+        return "None is needed, since every channel is connected with Google."
+    check_key()
     return "YouTube accepts it."
 
 

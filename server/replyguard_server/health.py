@@ -1,5 +1,6 @@
 """Tells a stalled worker from a quiet channel: jobs record a heartbeat even when idle."""
 
+import shutil
 import urllib.request
 from collections.abc import Collection
 from datetime import timedelta
@@ -8,7 +9,7 @@ from typing import Literal
 import structlog
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.exc import DatabaseError
 
 from replyguard_server.clock import now
@@ -19,28 +20,51 @@ from replyguard_server.tables.installation import Heartbeat
 
 HEARTBEAT_EVERY = timedelta(seconds=20)
 STALLED_AFTER = timedelta(minutes=5)
+FAILURES_BEFORE_STALLED = 3
+LEAST_FREE_BYTES = 50 * 10**6
 
 blueprint = Blueprint("health", __name__)
 log = structlog.get_logger()
 
 
 @transaction()
-def record_heartbeat(job: str, all_jobs: Collection[str]) -> None:
-    last = db.session.scalar(select(Heartbeat.finished_at).filter_by(job=job))
-    if last is None or abs(now() - last) > HEARTBEAT_EVERY:
-        # A job that was renamed or dropped would otherwise look stalled for ever.
+def record_heartbeat(job: str, all_jobs: Collection[str], failed: bool = False) -> None:
+    known = db.session.scalars(select(Heartbeat).execution_options(populate_existing=True))
+    heartbeats = {heartbeat.job: heartbeat for heartbeat in known}
+    if heartbeats.keys() != set(all_jobs):
+        # A job that was dropped must not look stalled, and one that never finishes must.
         db.session.execute(delete(Heartbeat).where(Heartbeat.job.not_in(all_jobs)))
-        fresh = {"finished_at": now()}
-        new = upsert(Heartbeat).values(job=job, **fresh)
-        db.session.execute(new.on_conflict_do_update(index_elements=["job"], set_=fresh))
+        rows = [{"job": name, "finished_at": now()} for name in all_jobs]
+        db.session.execute(upsert(Heartbeat).on_conflict_do_nothing(), rows)
+    last, change = heartbeats.get(job), update(Heartbeat).filter_by(job=job)
+    if failed:
+        db.session.execute(change.values(failures=Heartbeat.failures + 1))
+    elif last and (last.failures or abs(now() - last.finished_at) > HEARTBEAT_EVERY):
+        db.session.execute(change.values(finished_at=now(), failures=0))
 
 
 def worker_state() -> Literal["working", "stalled", "not started"]:
     """One job that hangs or keeps failing is enough to count as stalled."""
-    oldest = db.session.scalar(select(func.min(Heartbeat.finished_at)))
-    if oldest is None:
+    heartbeats = db.session.execute(select(Heartbeat.finished_at, Heartbeat.failures)).all()
+    if not heartbeats:
         return "not started"
-    return "working" if now() - oldest < STALLED_AFTER else "stalled"
+    # A time in the future is no sign of life: the clock has been set back since.
+    stalled = any(
+        abs(now() - finished_at) >= STALLED_AFTER or failures >= FAILURES_BEFORE_STALLED
+        for finished_at, failures in heartbeats
+    )
+    return "stalled" if stalled else "working"
+
+
+def disk_problem() -> str | None:
+    """Asked of the disk itself, since a full one can record no failure."""
+    settings = current_settings()
+    if not settings.uses_sqlite or (free := shutil.disk_usage(settings.home).free) >= LEAST_FREE_BYTES:
+        return None
+    return (
+        f"The disk that holds Replyguard's data is full ({free // 10**6} MB free), "
+        "so new comments and decisions may not be saved. Free some space."
+    )
 
 
 def send_heartbeat() -> bool:

@@ -7,6 +7,8 @@ from itertools import count
 from replyguard_detector.verdict import Kind, Topic
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.database.locks import update_channel
+from replyguard_server.health import record_heartbeat
 from replyguard_server.tables.channels import Channel, Connection, Video
 from replyguard_server.tables.comments import THREAT_PRIORITY, Flag, StoredComment, bits_of, hash_text
 
@@ -22,6 +24,13 @@ def save(app, *rows):
 
 def add_channel(app, title="Kitchen Science", youtube_id="UC" + "k" * 22):
     return save(app, Channel(title=title, youtube_id=youtube_id))
+
+
+def keep_watch(app, channel):
+    """As if a worker had just scanned the channel."""
+    with app.app_context():
+        update_channel(channel.id, watched=True, watched_since=now(), polled_at=now())
+        record_heartbeat("scan_due", ["scan_due"])
 
 
 def add_video(app, channel, title="Why bread rises"):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.dashboard.browsing import served, signed_in_page
-from tests.dashboard.comments import add_channel
+from tests.dashboard.comments import add_channel, keep_watch
 from tests.dashboard.people import add_account, client_of
 from tests.server.alerts.inbox import inbox  # noqa: F401
 from tests.server.scene import Scene
@@ -16,7 +16,9 @@ def site(app):
 
 @pytest.fixture
 def channel(site):
-    return add_channel(site)
+    channel = add_channel(site)
+    keep_watch(site, channel)
+    return channel
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import mimetypes
 import re
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -40,6 +41,18 @@ def test_a_database_from_a_newer_release_is_left_alone(app, make_app):
         db.session.commit()
     with pytest.raises(ReplyguardError, match="newer Replyguard"):
         make_app()
+
+
+def test_an_old_sqlite_is_refused_with_the_version_needed(make_app, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 31, 1))
+    with pytest.raises(ReplyguardError, match=r"needs 3\.35 or newer"):
+        make_app()
+
+
+def test_scripts_keep_their_type_whatever_the_system_says(make_app):
+    mimetypes.add_type("text/plain", ".js")
+    with make_app().test_client().get("/shared/static/page.js") as script:
+        assert script.mimetype == "text/javascript"
 
 
 def test_an_unreachable_database_is_named_without_its_password(make_app):

@@ -1,5 +1,6 @@
 """The Celery app: one task for each job."""
 
+from datetime import UTC, datetime
 from threading import Event, Lock
 
 from celery import Celery
@@ -8,6 +9,8 @@ from flask import Flask
 from replyguard_server.health import record_heartbeat
 from replyguard_server.settings import Settings
 from replyguard_worker.schedule import JOBS, Job
+
+NEVER = datetime.fromtimestamp(0, UTC)
 
 
 def create_celery(app: Flask, stopping: Event) -> Celery:
@@ -25,10 +28,12 @@ def create_celery(app: Flask, stopping: Event) -> Celery:
         worker_pool="threads",
         # The spare thread takes the messages for jobs that are running already.
         worker_concurrency=len(JOBS) + 1,
-        # Every job is triggered within a minute, so the schedule needs no memory between runs.
+        # Every job is triggered at the start, so the schedule needs no memory between runs.
         beat_scheduler="celery.beat:Scheduler",
         beat_max_loop_interval=1,
-        beat_schedule={job.name: {"task": job.name, "schedule": job.every_seconds} for job in JOBS},
+        beat_schedule={
+            job.name: {"task": job.name, "schedule": job.every_seconds, "last_run_at": NEVER} for job in JOBS
+        },
     )
     for job in JOBS:
         _register(celery, app, job, stopping)
@@ -38,6 +43,7 @@ def create_celery(app: Flask, stopping: Event) -> Celery:
 def _register(celery: Celery, app: Flask, job: Job, stopping: Event) -> None:
     # One thread a job in each process: a long backfill can then never take the thread of a decision.
     running = Lock()
+    names = [each.name for each in JOBS]
 
     def run_job() -> None:
         if not running.acquire(blocking=False):
@@ -47,7 +53,11 @@ def _register(celery: Celery, app: Flask, job: Job, stopping: Event) -> None:
             while more and not stopping.is_set():
                 with app.app_context():
                     more = job.step()
-                    record_heartbeat(job.name, [each.name for each in JOBS])
+                    record_heartbeat(job.name, names)
+        except Exception:
+            with app.app_context():
+                record_heartbeat(job.name, names, failed=True)
+            raise
         finally:
             running.release()
 

@@ -1,11 +1,15 @@
 from flask_wtf import FlaskForm
 from wtforms import BooleanField, StringField
+from wtforms.validators import Length
 
 from replyguard_dashboard.shared.fields import pasted_field
 
 
 class AddressForm(FlaskForm):  # type: ignore[misc]
     address = pasted_field(StringField, "New address", "It is stored encrypted, and not shown again.")
+    name = StringField(
+        "Name (optional)", [Length(max=40)], description="To tell it from your other addresses."
+    )
 
 
 class AlertsForm(FlaskForm):  # type: ignore[misc]

@@ -11,6 +11,7 @@ from replyguard_dashboard.shared.routing import (
 )
 from replyguard_server.alerts import settings
 from replyguard_server.alerts.sending import send_test
+from replyguard_server.settings import own_address
 from replyguard_server.tables.alerts import AlertKind
 from replyguard_server.tables.channels import Channel
 
@@ -24,7 +25,8 @@ def index(channel: Channel) -> ResponseReturnValue:
     form = AddressForm()
     if form.validate_on_submit():
         with showing_errors(form.address):
-            settings.add_address(channel.id, form.address.data, current_actor())
+            settings.add_address(channel.id, form.address.data, current_actor(), form.name.data or "")
+            settings.remember_dashboard(channel.id, own_address())
             return redirect_to(".index", "The address is added. Send a test to see that it works.")
     saved = settings.settings_of(channel.id)
     return render_template(
@@ -32,10 +34,8 @@ def index(channel: Channel) -> ResponseReturnValue:
         form=form,
         choices=AlertsForm(None, quote_text=saved.quote_text, **dict.fromkeys(saved.kinds, True)),
         services={
-            settings.fingerprint_of(address): settings.service_name(address)
-            for address in settings.addresses_in(saved)
+            settings.fingerprint_of(address): name for address, name in settings.addresses_in(saved).items()
         },
-        failed_services=saved.failed_services,
     )
 
 
@@ -59,6 +59,7 @@ def remove_address(channel: Channel) -> ResponseReturnValue:
 @blueprint.post("/channels/<int:channel_id>/alerts/test")
 @channel_owner
 def test_alerts(channel: Channel) -> ResponseReturnValue:
+    settings.remember_dashboard(channel.id, own_address())
     with showing_errors():
         send_test(channel.id)
         flash("The test is sent.", "good")

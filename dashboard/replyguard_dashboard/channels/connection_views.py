@@ -15,10 +15,10 @@ from replyguard_detector.errors import ReplyguardError
 from replyguard_server.channels import setup
 from replyguard_server.channels.removal import remove_channel
 from replyguard_server.database import db
-from replyguard_server.settings import own_address
+from replyguard_server.settings import current_settings, own_address
 from replyguard_server.tables.channels import Channel
 from replyguard_server.youtube import oauth
-from replyguard_server.youtube.connection import check_token, connect, connection_of
+from replyguard_server.youtube.connection import check_token, connection_of
 
 blueprint = Blueprint("connection", __name__)
 
@@ -54,6 +54,7 @@ def oauth_client() -> ResponseReturnValue:
         form=form,
         can_sign_in=saved and not channel_id,
         redirect_uri=_redirect_uri(),
+        public_url=current_settings().public_url,
         allowed=oauth.google_allows(_redirect_uri()),
     )
 
@@ -83,7 +84,7 @@ def oauth_callback() -> ResponseReturnValue:
     with showing_errors():
         grant = oauth.exchange(oauth.Attempt(*attempt), request.args)
         channel = channel or setup.add_own_channel(grant, current_actor())
-        connect(channel, grant, current_actor())
+        setup.connect_channel(channel, grant, current_actor())
         flash(f"“{channel.title}” is connected. You can now hold, reject and ban.", "good")
     return redirect_to(".index", channel_id=channel.id) if channel else redirect_to(".oauth_client")
 

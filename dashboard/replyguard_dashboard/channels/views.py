@@ -8,7 +8,6 @@ from replyguard_dashboard.shared.access import current_actor, owner_only
 from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to, showing_errors
 from replyguard_server.channels import setup
 from replyguard_server.settings import current_settings
-from replyguard_server.youtube.client import YouTube
 
 blueprint = feature_blueprint("channels")
 
@@ -26,10 +25,14 @@ def key() -> ResponseReturnValue:
     if form.validate_on_submit():
         with showing_errors(form.key):
             setup.save_key(form.key.data)
-            return redirect_to(".add_channel", "YouTube accepts the key.")
+            return redirect_to(".key" if setup.has_channels() else ".add_channel", "YouTube accepts the key.")
     from_settings = current_settings().youtube_api_key is not None
     return render_template(
-        "channels/key.html", form=form, has_key=setup.has_key(), from_settings=from_settings
+        "channels/key.html",
+        form=form,
+        has_key=setup.has_key(),
+        from_settings=from_settings,
+        first_run=not setup.has_channels(),
     )
 
 
@@ -37,7 +40,7 @@ def key() -> ResponseReturnValue:
 @owner_only
 def test_key() -> ResponseReturnValue:
     with showing_errors():
-        YouTube().check()
+        setup.check_key()
         return redirect_to(".key", "YouTube accepts the key.")
     return redirect_to(".key")
 

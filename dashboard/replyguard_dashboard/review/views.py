@@ -5,35 +5,28 @@ from typing import Any
 from flask import abort, get_template_attribute, render_template, request
 
 from replyguard_dashboard.review import filter_links
+from replyguard_dashboard.review.ending import ending_of, held_threats
 from replyguard_dashboard.review.listing import (
     allowed_actions,
     listing_of,
     requested_ids,
     requested_selection,
 )
-from replyguard_dashboard.shared.access import channel_member
+from replyguard_dashboard.shared.access import channel_member, current_account
 from replyguard_dashboard.shared.comment_text import KIND_LABELS
 from replyguard_dashboard.shared.routing import feature_blueprint
-from replyguard_detector.verdict import Topic
+from replyguard_detector.verdict import Kind, Topic
+from replyguard_server.channels.notices import banner_for
 from replyguard_server.decisions.delivery import latest_decisions
 from replyguard_server.review.filters import LARGEST_ID, Tab
-from replyguard_server.review.paging import is_grouped, load_comments
+from replyguard_server.review.paging import has_threats_first, is_grouped, load_comments, page_of
 from replyguard_server.review.selection import Count
 from replyguard_server.review.threads import surroundings_of
 from replyguard_server.review.videos import videos_to_pick_from
-from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.channels import Channel
 
 blueprint = feature_blueprint("review")
 blueprint.add_app_template_global(filter_links.queue_url)
-
-FILLED_BY_SCANS = (Tab.REVIEW, Tab.UNCHECKED, Tab.ABUSIVE, Tab.ALL)
-
-
-def _is_being_read(channel: Channel) -> bool:
-    """Whether comments are still to be read or scored, so that an empty list proves nothing yet."""
-    status = status_of(channel)
-    return (channel.watched and status.backfilling) or status.unscored > 0
 
 
 @blueprint.get("/channels/<int:channel_id>/review")
@@ -43,20 +36,18 @@ def queue(channel: Channel) -> str:
     wanted = selection.wanted
     listing = listing_of(channel, selection)
     is_empty = not listing.page.comments and not request.args.get("after")
-    is_narrowed = wanted.is_narrowed
-    older = selection.changed(days=0).count() if is_empty and wanted.days else Count()
+    count = Count() if is_empty else selection.count()
     return render_template(
         "review/queue.html",
         channel=channel,
         wanted=wanted,
         listing=listing,
-        count=Count() if is_empty else selection.count(),
-        older=older,
-        is_awaited=is_empty
-        and wanted.tab in FILLED_BY_SCANS
-        and not (is_narrowed or older)
-        and _is_being_read(channel),
-        is_narrowed=is_narrowed,
+        count=count,
+        ending=None if count else ending_of(channel, selection),
+        held_threats=held_threats(channel)
+        if wanted.tab in (Tab.REVIEW, Tab.HELD) and not wanted.kind
+        else None,
+        threats_first=has_threats_first(selection),
         is_grouped=is_grouped(selection),
         tabs=filter_links.tab_links(channel, wanted),
         chips=filter_links.chips(channel, wanted),
@@ -73,6 +64,24 @@ def comments(channel: Channel) -> dict[str, Any]:
     listing = listing_of(channel, requested_selection(channel))
     html = get_template_attribute("review/comment.html", "cards")(listing)
     return {"html": html, "after": listing.page.next_cursor}
+
+
+@blueprint.get("/channels/<int:channel_id>/comments/news")
+@channel_member
+def news(channel: Channel) -> dict[str, Any]:
+    """The list's first comments, which tell an open page what has arrived, and how the list now ends."""
+    selection = requested_selection(channel)
+    ending = ending_of(channel, selection)
+    banner = get_template_attribute("notices.html", "banner")
+    return {
+        "comments": [
+            {"id": comment.id, "text": str(comment.text_hash), "threat": Kind.THREAT in comment.kinds}
+            for comment in page_of(selection, request.args.get("after")).comments
+        ],
+        "stopped": ending.state == "stopped",
+        "ending": get_template_attribute("review/ending.html", "ending")(ending, "empty" in request.args),
+        "notices": banner(banner_for(channel), current_account().is_owner),
+    }
 
 
 @blueprint.get("/channels/<int:channel_id>/comments/states")

@@ -1,5 +1,6 @@
 """What every page has around its content, and the filters that templates use."""
 
+import mimetypes
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from replyguard_dashboard.shared import comment_text
 from replyguard_dashboard.shared.access import optional_account
 from replyguard_dashboard.shared.routing import feature_blueprint
 from replyguard_server.accounts.members import channels_of
-from replyguard_server.channels.notices import notices_for
+from replyguard_server.channels.notices import banner_for
 from replyguard_server.tables.accounts import Account
 from replyguard_server.tables.channels import Channel
 from replyguard_server.wording import counted
@@ -24,11 +25,14 @@ class Navigation:
 
 
 def init_layout(app: Flask) -> None:
+    # On Windows the types come from the registry, where other programs may have set them to text/plain.
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind, suffix)
     app.register_blueprint(feature_blueprint("shared"))
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(number=number, plural=counted)
     app.jinja_env.globals.update(
-        navigation=navigation, notices_for=notices_for, demo=app.config["SETTINGS"].demo
+        navigation=navigation, banner_for=banner_for, demo=app.config["SETTINGS"].demo
     )
     app.jinja_env.filters.update(comment_text.FILTERS)
     app.url_defaults(_fill_in_channel)

@@ -4,10 +4,8 @@ from flask.typing import ResponseReturnValue
 from replyguard_dashboard.shared.access import channel_member, channel_owner, current_account, current_actor
 from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to, require_youtube
 from replyguard_server.channels import setup
-from replyguard_server.channels.notices import notices_for
-from replyguard_server.clock import now
+from replyguard_server.channels.notices import banner_for
 from replyguard_server.decisions import actions, delivery
-from replyguard_server.health import worker_state
 from replyguard_server.retention import expiring
 from replyguard_server.scanning import watching
 from replyguard_server.scanning.status import status_of
@@ -23,15 +21,12 @@ blueprint = feature_blueprint("status")
 @channel_member
 def index(channel: Channel) -> ResponseReturnValue:
     require_youtube(channel)
-    scan = status_of(channel)
-    notices = {notice.topic: notice for notice in notices_for(channel.id)}
+    notices = {notice.topic: notice for notice in banner_for(channel)}
     return render_template(
         "status/status.html",
         channel=channel,
         is_owner=current_account().is_owner,
-        scan=scan,
-        scan_is_due=scan.next_scan_at is not None and scan.next_scan_at <= now(),
-        worker=worker_state(),
+        scan=status_of(channel),
         quota=quota.usage(),
         notices=notices,
         cannot_act=why_cannot_act(channel),

@@ -39,4 +39,4 @@ def raise_digest_if_due(channel_id: int) -> None:
         f"{counted(len(pile_ons(channel_id, since, limit=1000)), 'pile-on')}, {unchecked:,} unchecked. "
         f"{waiting:,} waiting for review."
     )
-    raise_alert(channel_id, AlertKind.DIGEST, f"digest:{settings.digested_at.isoformat()}", message)
+    raise_alert(channel_id, AlertKind.DIGEST, f"digest:{settings.digested_at.isoformat()}", message, "review")

@@ -4,14 +4,14 @@ from datetime import timedelta
 
 from sqlalchemy import delete, select, update
 
-from replyguard_server.alerts.queue import raise_alert
+from replyguard_server.alerts.queue import abuse_page, raise_alert
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
 from replyguard_server.database.transactions import transaction
 from replyguard_server.pile_ons.search import WINDOW, search
 from replyguard_server.scanning.watching import hurry
-from replyguard_server.tables.alerts import AlertKind
+from replyguard_server.tables.alerts import Alert, AlertKind
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.pile_ons import PileOn, PileOnSearch
 
@@ -46,6 +46,13 @@ def search_video(video_id: int) -> None:
 def _alert(video: Video, pile_on: PileOn) -> None:
     place = "in one thread under" if pile_on.thread_id else "under"
     message = f"A pile-on: {pile_on.authors:,} people are posting abuse {place} “{video.title or 'a video'}”."
-    # The key holds only the day, so a pile-on that grows or loses its first comments alerts once.
-    key = f"pile-on:{video.id}:{pile_on.thread_id}:{pile_on.started_at.date()}"
-    raise_alert(video.channel_id, AlertKind.PILE_ON, key, message)
+    # A pile-on that grows or loses its first comments alerts once. One that starts after that alert is new.
+    prefix = f"pile-on:{video.id}:{pile_on.thread_id}:"
+    told = select(Alert.id).where(
+        Alert.channel_id == video.channel_id,
+        Alert.key.startswith(prefix, autoescape=True),
+        Alert.created_at >= pile_on.started_at,
+    )
+    if db.session.scalar(told.limit(1)) is None:
+        page = abuse_page(video=video.id, thread=pile_on.thread_id)
+        raise_alert(video.channel_id, AlertKind.PILE_ON, f"{prefix}{pile_on.started_at}", message, page)

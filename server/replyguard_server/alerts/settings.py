@@ -1,12 +1,12 @@
 """Where a channel's alerts go, and which kinds."""
 
 import hmac
-import logging
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping
+from itertools import chain, count
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server import audit
+from replyguard_server.alerts.addresses import apprise_address, service_name
 from replyguard_server.audit import Actor
 from replyguard_server.clock import now
 from replyguard_server.database import db, encryption
@@ -14,21 +14,8 @@ from replyguard_server.database.transactions import transaction
 from replyguard_server.settings import current_settings
 from replyguard_server.tables.alerts import AlertKind, AlertSettings
 
-if TYPE_CHECKING:
-    from apprise import NotifyBase
-
 MOST_ADDRESSES = 10
 DEFAULT_KINDS = [kind for kind in AlertKind if kind is not AlertKind.DIGEST]
-
-# Apprise's warnings quote addresses, and it does not always recognise the password in one.
-logging.getLogger("apprise").disabled = True
-
-
-def service_at(address: str) -> "NotifyBase | None":
-    # Apprise takes a third of a second to load, and many installations never need it.
-    from apprise import Apprise
-
-    return Apprise.instantiate(address)
 
 
 def settings_of(channel_id: int) -> AlertSettings:
@@ -38,40 +25,46 @@ def settings_of(channel_id: int) -> AlertSettings:
     )
 
 
-def addresses_in(settings: AlertSettings) -> list[str]:
+def addresses_in(settings: AlertSettings) -> dict[str, str]:
+    """Each address, with a name that no other has."""
     try:
-        return encryption.decrypt(settings.ciphertext).splitlines() if settings.ciphertext else []
+        lines = encryption.decrypt(settings.ciphertext).splitlines() if settings.ciphertext else []
     except encryption.WrongSecretKeyError:
-        return []
+        return {}
+    addresses: dict[str, str] = {}
+    for address, _, name in (line.partition("\t") for line in lines):
+        addresses[address] = name or _unused_name(service_name(address), addresses.values())
+    return addresses
 
 
-def service_name(address: str) -> str:
-    """All that is ever shown of an address, since any part of one may be a password."""
-    service = service_at(address)
-    return str(service.service_name) if service else "Unknown service"
+def _unused_name(name: str, used: Collection[str]) -> str:
+    return next(each for each in chain([name], (f"{name} {n}" for n in count(2))) if each not in used)
 
 
 @transaction()
-def add_address(channel_id: int, address: str, actor: Actor) -> None:
-    address = address.strip()
-    if len(address.splitlines()) != 1 or service_at(address) is None:
-        raise ReplyguardError(
-            "That is not an address that alerts can go to. Write it like one of the examples."
-        )
-    settings = settings_of(channel_id)
-    addresses = list(dict.fromkeys([*addresses_in(settings), address]))
-    if len(addresses) > MOST_ADDRESSES:
+def add_address(channel_id: int, address: str, actor: Actor, name: str = "") -> None:
+    address, settings = apprise_address(address), settings_of(channel_id)
+    addresses = addresses_in(settings)
+    earlier_name = addresses.pop(address, None)
+    if len(addresses) >= MOST_ADDRESSES:
         raise ReplyguardError(f"A channel can have {MOST_ADDRESSES} alert addresses. Remove one first.")
-    _store_addresses(settings, addresses, actor, f"Added an alert address ({service_name(address)})")
+    name = " ".join(name.split()) or earlier_name or service_name(address)
+    addresses[address] = _unused_name(name, addresses.values())
+    _store_addresses(settings, addresses, actor, f"Added an alert address ({addresses[address]})")
 
 
 @transaction()
 def remove_address(channel_id: int, fingerprint: str, actor: Actor) -> None:
     settings = settings_of(channel_id)
     addresses = addresses_in(settings)
-    others = [address for address in addresses if fingerprint_of(address) != fingerprint]
-    if others != addresses:
-        _store_addresses(settings, others, actor, "Removed an alert address")
+    if address := next((each for each in addresses if fingerprint_of(each) == fingerprint), None):
+        name = addresses.pop(address)
+        _store_addresses(settings, addresses, actor, f"Removed an alert address ({name})")
+
+
+@transaction()
+def remember_dashboard(channel_id: int, url: str) -> None:
+    settings_of(channel_id).dashboard_url = url
 
 
 def fingerprint_of(address: str) -> str:
@@ -88,9 +81,13 @@ def choose_alerts(channel_id: int, kinds: Collection[AlertKind], quote_text: boo
     _store(settings, actor, "Changed which alerts are sent")
 
 
-def _store_addresses(settings: AlertSettings, addresses: Sequence[str], actor: Actor, summary: str) -> None:
-    settings.ciphertext = encryption.encrypt("\n".join(addresses)) if addresses else None
-    settings.failed_services = None
+def _store_addresses(
+    settings: AlertSettings, addresses: Mapping[str, str], actor: Actor, summary: str
+) -> None:
+    lines = "\n".join(map("\t".join, addresses.items()))
+    settings.ciphertext = encryption.encrypt(lines) if addresses else None
+    # Alerts that no address took go out at once.
+    settings.failed_services = settings.last_tried_at = None
     _store(settings, actor, summary)
 
 

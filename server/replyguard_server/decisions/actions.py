@@ -85,7 +85,11 @@ def retry(channel: Channel, actor: Actor, comment_ids: Collection[int] | None = 
     if comment_ids is not None:
         failed &= Decision.comment_id.in_(comment_ids)
     lock_channel(channel.id)
-    again = update(Decision).where(failed).values(state=Delivery.PENDING, attempts=0, note=None, urgent=True)
+    again = (
+        update(Decision)
+        .where(failed)
+        .values(state=Delivery.PENDING, attempts=0, alerted=False, note=None, urgent=True)
+    )
     count = len(db.session.scalars(again.returning(Decision.id)).all())
     entry = audit.record(channel.id, actor, f"Retry {counted(count, 'failed decision')}") if count else None
     return Outcome(entry.id if entry else None, count, len(comment_ids) - count if comment_ids else 0)

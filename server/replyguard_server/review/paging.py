@@ -9,15 +9,17 @@ from sqlalchemy import func, select, tuple_
 from sqlalchemy.orm import joinedload
 
 from replyguard_detector.errors import ReplyguardError
+from replyguard_detector.verdict import Kind
 from replyguard_server.database import db
 from replyguard_server.review.filters import LARGEST_ID, Moment, Tab, TextHash
 from replyguard_server.review.selection import Selection
-from replyguard_server.tables.comments import StoredComment
+from replyguard_server.tables.comments import KIND_BITS, StoredComment
 
 PAGE_SIZE = 25
 
 _Number = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 TIME_CURSOR = TypeAdapter(tuple[Moment, _Number])
+THREAT_CURSOR = TypeAdapter(tuple[_Number, Moment, _Number])
 PRIORITY_CURSOR = TypeAdapter(tuple[_Number, TextHash])
 
 
@@ -30,12 +32,19 @@ class Page:
 
 
 def is_grouped(selection: Selection) -> bool:
-    """The queue comes worst first, with copies as one. Other lists, and searches, come newest first."""
+    """The queue comes worst first, with copies as one. Searches come newest first."""
     wanted = selection.wanted
     return wanted.tab is Tab.REVIEW and not wanted.q and wanted.copies is None
 
 
+def has_threats_first(selection: Selection) -> bool:
+    """A held threat is out of the queue, and must not sink among the other holds."""
+    return selection.wanted.tab is Tab.HELD and not selection.wanted.q
+
+
 def page_of(selection: Selection, cursor: str | None) -> Page:
+    if has_threats_first(selection):
+        return _threats_first(selection, cursor)
     return _worst_first(selection, cursor) if is_grouped(selection) else newest_page(selection, cursor)
 
 
@@ -46,6 +55,20 @@ def newest_page(selection: Selection, cursor: str | None, size: int = PAGE_SIZE)
     if len(ids) <= size or not comments:
         return Page(comments, {}, None)
     return Page(comments, {}, f"{comments[-1].published_at.isoformat()}_{comments[-1].id}")
+
+
+def _threats_first(selection: Selection, cursor: str | None) -> Page:
+    is_threat = StoredComment.kind_bits.bitwise_and(KIND_BITS[Kind.THREAT])
+    order = (is_threat, StoredComment.published_at, StoredComment.id)
+    query = selection.select(*order).order_by(*(part.desc() for part in order))
+    if after := _parse(THREAT_CURSOR, cursor):
+        query = query.where(tuple_(*order) < after)
+    rows = db.session.execute(query.limit(PAGE_SIZE + 1)).all()
+    comments = load_comments(selection.channel_id, [id for _, _, id in rows[:PAGE_SIZE]])
+    if len(rows) <= PAGE_SIZE:
+        return Page(comments, {}, None)
+    threat, published_at, id = rows[PAGE_SIZE - 1]
+    return Page(comments, {}, f"{threat}_{published_at.isoformat()}_{id}")
 
 
 def _worst_first(selection: Selection, cursor: str | None) -> Page:

@@ -33,7 +33,7 @@ def record_failure(turn: Turn, task: SyncTask, error: Exception) -> None:
         reason, problem = error.reason, str(error)
     else:
         reason, problem = "", "Replyguard could not process YouTube's answer. Its log has the details."
-        log.error("an task crashed", purpose=task.purpose.value, subject=task.subject, exc_info=error)
+        log.error("a task crashed", purpose=task.purpose.value, subject=task.subject, exc_info=error)
     general = isinstance(error, PassingError | SetupError) and reason not in LISTING_FAULTS
     lasting = isinstance(error, YouTubeError) and not isinstance(error, PassingError)
 
@@ -69,6 +69,8 @@ def record_failure(turn: Turn, task: SyncTask, error: Exception) -> None:
         )
         if general:
             _back_off_channel(turn)
+        if isinstance(error, SetupError):
+            turn.update_channel(setup_problem=problem)
 
 
 def _back_off_channel(turn: Turn) -> None:

@@ -26,8 +26,8 @@ from replyguard_server.scanning.turn import Turn, TurnOverError
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.sync_tasks import Purpose, SyncTask, Urgency
 from replyguard_server.youtube.client import YouTube
-from replyguard_server.youtube.connection import credentials_for, mark_dead
-from replyguard_server.youtube.errors import AuthError, QuotaError, SetupError
+from replyguard_server.youtube.connection import RECONNECT, connection_of, credentials_for, mark_dead
+from replyguard_server.youtube.errors import AuthError, NoKeyError, QuotaError, SetupError
 
 Copied = TypeVar("Copied", Channel, SyncTask)
 
@@ -72,9 +72,12 @@ def _run(turn: Turn, task: SyncTask) -> None:
         if isinstance(error, AuthError) and turn.youtube.credentials:
             mark_dead(turn.channel.id)
             raise TurnOverError from None
+        if isinstance(error, NoKeyError) and connection_of(turn.channel.id):
+            # The owner never needed a key: it is the connection that must be mended.
+            error = SetupError(RECONNECT)
         record_failure(turn, task, error)
         if isinstance(error, SetupError):
-            raise
+            raise error from None
 
 
 def _postpone_from(turn: Turn, urgency: Urgency) -> None:

@@ -37,6 +37,16 @@ class ScanStatus:
             db.session.scalar(unread.where(SyncTask.problem.is_(None)).limit(1))
         )
 
+    @property
+    def due_since(self) -> datetime | None:
+        return self.next_scan_at if self.next_scan_at and self.next_scan_at <= now() else None
+
+    @cached_property
+    def catching_up(self) -> bool:
+        """Whether new comments may be waiting on YouTube, as after a pause or in a flood."""
+        pages = select(SyncTask.id).filter_by(channel_id=self.channel_id, purpose=Purpose.CATCH_UP)
+        return bool(self.due_since or db.session.scalar(pages.limit(1)))
+
     @cached_property
     def stored(self) -> int:
         return db.session.scalars(
@@ -85,14 +95,18 @@ def name_of(purpose: Purpose, subject: str) -> str:
 
 
 def status_of(channel: Channel) -> ScanStatus:
-    state = select(Channel.watched, Channel.polled_at, Channel.backoff_until, Channel.rescored_to)
-    watched, polled_at, backoff_until, rescored_to = db.session.execute(state.filter_by(id=channel.id)).one()
+    channel = db.session.get_one(Channel, channel.id, populate_existing=True)
     poll = select(SyncTask.due_at, SyncTask.problem).filter_by(channel_id=channel.id, purpose=Purpose.POLL)
     next_scan_at, problem = db.session.execute(poll).first() or (None, None)
     if next_scan_at:
-        next_scan_at = max(next_scan_at, backoff_until or now(), now())
+        next_scan_at = max(next_scan_at, channel.backoff_until or next_scan_at)
         if not (usage := quota.usage()).left_for_reading:
-            next_scan_at, problem = usage.resumes_at, str(QuotaError(usage.resumes_at))
+            next_scan_at, problem = usage.resumes_at, str(QuotaError(usage.resumes_at, usage.left))
     return ScanStatus(
-        channel.id, polled_at, next_scan_at, problem, rescored_to is not None, watched and not polled_at
+        channel.id,
+        channel.polled_at,
+        next_scan_at,
+        channel.setup_problem or problem,
+        rescoring=channel.rescored_to is not None,
+        first_poll_awaited=channel.watched and not channel.polled_at,
     )

@@ -45,7 +45,7 @@ class Turn:
         calls = self.youtube.take_tally()
         record_spending(self.channel.id, calls.units)
         if calls.answered and self.channel.failures:
-            self.update_channel(failures=0)
+            self.update_channel(failures=0, setup_problem=None)
 
     def update_channel(self, **values: Any) -> None:
         for name, value in values.items():
@@ -53,7 +53,7 @@ class Turn:
         update_channel(self.channel.id, **values)
 
     def is_live(self, written_at: datetime) -> bool:
-        """Whether something was written while the channel was being watched."""
+        """Whether something was written since the channel was first watched."""
         since = self.channel.watched_since
         if since is None:
             return False

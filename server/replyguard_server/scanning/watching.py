@@ -1,6 +1,6 @@
 """Starts, stops and hurries the scanning of a channel."""
 
-from sqlalchemy import delete, update
+from sqlalchemy import delete, select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db, upsert
@@ -41,7 +41,7 @@ def watch(target: str) -> Channel:
 @transaction()
 def start_watching(channel: Channel, deep: bool = False) -> None:
     if not channel.watched:
-        channel.watched, channel.watched_since = True, now()
+        channel.watched, channel.watched_since = True, channel.watched_since or now()
         channel.hurried_until = now() + pace.HURRY_AFTER_WATCHING
         db.session.flush()
         queue(channel.id, Purpose.COUNTS, YOUNG)
@@ -53,7 +53,7 @@ def start_watching(channel: Channel, deep: bool = False) -> None:
 @transaction()
 def stop_watching(channel: Channel) -> None:
     """Read nothing new. What is stored stays, and is still refreshed."""
-    channel.watched, channel.watched_since = False, None
+    channel.watched = False
     db.session.flush()
     # A half-read video is found again on resuming: its count differs, or it has no first reading.
     kept = (Purpose.REFRESH, Purpose.CHECK)
@@ -63,12 +63,21 @@ def stop_watching(channel: Channel) -> None:
 @transaction()
 def clear_failures(channel: Channel) -> None:
     """Forget earlier failures, since the person who asked for a scan may have mended their cause."""
-    update_channel(channel.id, failures=0, backoff_until=None)
+    update_channel(channel.id, failures=0, backoff_until=None, setup_problem=None)
     quota.resume()
     failing = (
         update(SyncTask).filter_by(channel_id=channel.id).where(SyncTask.failures + SyncTask.restarts > 0)
     )
     db.session.execute(failing.values(due_at=now(), failures=0, restarts=0, problem=None))
+
+
+@transaction()
+def retry_after_setup() -> None:
+    """Read again at once on the channels that waited for a key."""
+    for channel in db.session.scalars(select(Channel).where(Channel.setup_problem.is_not(None))).all():
+        clear_failures(channel)
+        if channel.watched:
+            queue(channel.id, Purpose.POLL, urgency=Urgency.NEWEST)
 
 
 @transaction()

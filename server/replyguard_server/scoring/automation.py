@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from replyguard_server.alerts.queue import raise_alert
+from replyguard_detector.verdict import Kind
+from replyguard_server.alerts.queue import abuse_page, raise_alert
 from replyguard_server.audit import Actor
 from replyguard_server.database import db
 from replyguard_server.database.transactions import transaction
@@ -71,4 +72,5 @@ def _alert_of_threat(channel: Channel, comment: Scored) -> None:
     video = db.session.get(Video, comment.video_id) if comment.video_id else None
     place = f" under “{video.title}”" if video and video.title else ""
     key = f"threat:{comment.id}:{comment.text_hash}"
-    raise_alert(channel.id, AlertKind.THREAT, key, f"A likely threat was posted{place}.", comment.id)
+    page = abuse_page(kind=Kind.THREAT, video=comment.video_id)
+    raise_alert(channel.id, AlertKind.THREAT, key, f"A likely threat was posted{place}.", page, comment.id)

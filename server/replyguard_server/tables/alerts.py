@@ -21,14 +21,16 @@ class AlertSettings(Base):
     __tablename__ = "alert_settings"
 
     channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
-    # Apprise addresses, one a line, encrypted since they hold passwords.
+    # On each line an Apprise address and, after a tab, any name. Encrypted, since addresses hold passwords.
     ciphertext: Mapped[str | None]
     kinds: Mapped[list[str]] = mapped_column(JSON)
     quote_text: Mapped[bool]
     last_tried_at: Mapped[datetime | None]
-    # The services that refused the last message.
+    # The names of the addresses that refused the last message.
     failed_services: Mapped[str | None]
     digested_at: Mapped[datetime]
+    # Where the owner last reached the dashboard. Links start with it, unless there is a public address.
+    dashboard_url: Mapped[str | None]
 
 
 class Alert(Base):
@@ -41,6 +43,8 @@ class Alert(Base):
     # Names the event, so that it is raised once.
     key: Mapped[str]
     message: Mapped[str]
+    # The page to link to, relative to the channel's address.
+    page: Mapped[str | None]
     comment_id: Mapped[int | None] = mapped_column(ForeignKey("comments.id", ondelete="CASCADE"), index=True)
     created_at: Mapped[datetime] = mapped_column(default=now)
     waiting: Mapped[bool] = mapped_column(default=True)
@@ -56,7 +60,7 @@ class ChannelCheck(Base):
     expiring_evidence: Mapped[int]
     expiring_holds: Mapped[int]
     expiry_hidden_until: Mapped[datetime | None]
-    # The first of the checks in a row that found no recent scan.
+    # The first of the checks in a row that found new comments going unchecked.
     silent_since: Mapped[datetime | None]
 
     @property

@@ -23,7 +23,7 @@ class Channel(Base):
     # Its comments are being deleted, and nobody sees it any more.
     removed: Mapped[bool] = mapped_column(default=False, server_default=false())
 
-    # Comments written since then are live; older ones are backfill.
+    # Comments written since then are live, also those of a pause. Older ones are backfill.
     watched_since: Mapped[datetime | None]
     polled_at: Mapped[datetime | None]
     # When the newest thread that a poll has seen was published.
@@ -32,6 +32,8 @@ class Channel(Base):
     # Failed requests in a row, and until when the channel is left alone because of them.
     failures: Mapped[int] = mapped_column(default=0)
     backoff_until: Mapped[datetime | None]
+    # What is wrong with the API key or its project, until YouTube answers again.
+    setup_problem: Mapped[str | None]
     # The quota that reading this channel took on one day.
     spent_on: Mapped[date | None]
     spent: Mapped[int] = mapped_column(default=0)

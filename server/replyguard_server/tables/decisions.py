@@ -79,6 +79,8 @@ class Decision(Base):
     check_at: Mapped[datetime | None]
     # A failure that someone has seen and will not retry.
     dismissed: Mapped[bool] = mapped_column(default=False)
+    # A failure that an alert has been raised for.
+    alerted: Mapped[bool] = mapped_column(default=False)
 
     @property
     def final(self) -> bool:

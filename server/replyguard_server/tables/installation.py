@@ -23,6 +23,8 @@ class Heartbeat(Base):
 
     job: Mapped[str] = mapped_column(primary_key=True)
     finished_at: Mapped[datetime]
+    # Steps that have crashed since then.
+    failures: Mapped[int] = mapped_column(default=0)
 
 
 class LeaseRow(Base):

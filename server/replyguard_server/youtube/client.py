@@ -10,7 +10,7 @@ from google.auth.credentials import Credentials
 from replyguard_server.database.encryption import WrongSecretKeyError
 from replyguard_server.database.transactions import in_transaction
 from replyguard_server.youtube import keys, quota
-from replyguard_server.youtube.errors import NotFoundError, SetupError, YouTubeError
+from replyguard_server.youtube.errors import NoKeyError, NotFoundError, SetupError, YouTubeError
 from replyguard_server.youtube.resources import (
     Page,
     RemoteChannel,
@@ -67,10 +67,7 @@ class YouTube:
         if in_transaction():
             raise RuntimeError("YouTube must not be called in a transaction, whose locks would wait for it.")
         if not (self.credentials or self._key):
-            raise SetupError(
-                "There is no YouTube API key. Create one for the YouTube Data API v3 in Google Cloud, "
-                "then set REPLYGUARD_YOUTUBE_API_KEY or enter it in the dashboard."
-            )
+            raise NoKeyError
         if units:
             quota.charge(units, self.moderating)
             self._tally.units += units

@@ -22,9 +22,15 @@ class UnreachableError(PassingError):
 
 
 class QuotaError(YouTubeError):
-    def __init__(self, resumes_at: datetime) -> None:
+    def __init__(self, resumes_at: datetime, reserve: int = 0) -> None:
+        cause = "The YouTube quota for today is used up."
+        if reserve:
+            cause = (
+                "Reading has used up its share of today's YouTube quota, "
+                f"and the other {reserve:,} units are kept for holds and rejections."
+            )
         super().__init__(
-            "The YouTube quota for today is used up. It returns at midnight Pacific time; "
+            f"{cause} The quota returns at midnight Pacific time; "
             "if Google has granted you more, set REPLYGUARD_YOUTUBE_DAILY_QUOTA.",
             "quotaExceeded",
         )
@@ -33,6 +39,14 @@ class QuotaError(YouTubeError):
 
 class SetupError(YouTubeError):
     """The API key or its Google Cloud project needs mending."""
+
+
+class NoKeyError(SetupError):
+    def __init__(self) -> None:
+        super().__init__(
+            "There is no YouTube API key. Create one for the YouTube Data API v3 in Google Cloud, "
+            "then set REPLYGUARD_YOUTUBE_API_KEY or enter it in the dashboard."
+        )
 
 
 class AuthError(YouTubeError):

@@ -86,7 +86,7 @@ def charge(units: int, moderating: bool) -> None:
         after = _usage(*row)
         overdrawn = after.used > after.limit or (not moderating and after.reading > after.reading_limit)
         if after.paused_until or overdrawn:
-            raise QuotaError(after.resumes_at)
+            raise QuotaError(after.resumes_at, after.left + units if after.left and not moderating else 0)
 
 
 def pause() -> QuotaError:

@@ -94,6 +94,8 @@ def test_any_filter_pages_through_exactly_its_comments_in_order(any_app):
         expected = [c for c in comments if all(MATCHES[name](c, value) for name, value in query.items())]
         worst_first = query["tab"] == "review" and "q" not in query
         expected.sort(key=lambda c: (c.priority, c.text_hash) if worst_first else (c.published_at, c.id))
+        if query["tab"] == "held" and not query.get("q"):
+            expected.sort(key=lambda c: Kind.THREAT in c.kinds)
         assert every_page(owner, query) == [c.id for c in reversed(expected)]
 
     check()

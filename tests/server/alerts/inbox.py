@@ -7,8 +7,10 @@ from tests.dashboard.browsing import served
 
 
 class Inbox(list):
-    address = ""
-    accepting = True
+    """The messages' words. Their links, and the query strings that they were sent with, are kept apart."""
+
+    def __init__(self):
+        self.address, self.accepting, self.links, self.queries = "", True, [], []
 
 
 @pytest.fixture
@@ -18,7 +20,11 @@ def inbox():
     @app.post("/s3cret")
     def receive():
         if inbox.accepting:
-            inbox.append(request.json["message"])
+            lines = request.json["message"].splitlines()
+            links = [line for line in lines if line.startswith("http")]
+            inbox.append("\n".join(line for line in lines if line not in links))
+            inbox.links += links
+            inbox.queries.append(request.args.to_dict())
         return "", 200 if inbox.accepting else 500
 
     with served(app) as url:

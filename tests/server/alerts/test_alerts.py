@@ -3,17 +3,20 @@ from datetime import timedelta
 import pytest
 
 from replyguard_detector.errors import ReplyguardError
+from replyguard_server.alerts.addresses import service_name
 from replyguard_server.alerts.sending import send_test
 from replyguard_server.alerts.settings import (
     DEFAULT_KINDS,
     add_address,
     choose_alerts,
-    service_name,
+    fingerprint_of,
+    remove_address,
     settings_of,
 )
 from replyguard_server.channels.notices import notices_for
 from replyguard_server.clock import now
 from replyguard_server.database import db
+from replyguard_server.decisions.actions import retry
 from replyguard_server.tables.alerts import AlertKind
 from replyguard_server.youtube.connection import mark_dead
 from tests.server.scene import OLIVE
@@ -83,7 +86,7 @@ def test_one_failing_service_does_not_make_the_others_repeat(scene, told, wait):
     threaten(scene)
     wait(seconds=1)
     wait(hours=1)
-    assert (told, settings_of(scene.channel.id).failed_services) == ([THREAT], "JSON")
+    assert (told, settings_of(scene.channel.id).failed_services) == ([THREAT], "JSON 2")
 
 
 def test_the_test_message_arrives_or_says_where_it_did_not(scene, told):
@@ -128,6 +131,35 @@ def test_a_standstill_is_told_once_but_waking_from_sleep_is_not(scene, told, wai
     scan()
     wait(minutes=5)
     assert notices_for(scene.channel.id) == []
+
+
+def test_each_new_failure_of_a_decision_is_told_once(any_scene, inbox, wait):
+    scene = any_scene
+    add_address(scene.channel.id, inbox.address, OLIVE)
+
+    def messages_after_sending():
+        scene.settle()
+        wait(minutes=20)
+        wait(minutes=20)
+        return len(inbox)
+
+    for expected in (1, 2):
+        scene.decide("hold", scene.post(legacy=True))
+        assert messages_after_sending() == expected
+    retry(scene.channel, OLIVE)
+    assert [messages_after_sending(), messages_after_sending()] == [3, 3]
+    assert inbox[1] == "2 decisions did not take effect on YouTube."
+
+
+def test_an_alert_that_no_address_took_goes_to_the_next_one_added(scene, inbox, wait):
+    add_address(scene.channel.id, mistyped := inbox.address + "-mistyped", OLIVE)
+    threaten(scene)
+    wait(seconds=1)
+    remove_address(scene.channel.id, fingerprint_of(mistyped), OLIVE)
+    wait(seconds=1)
+    add_address(scene.channel.id, inbox.address, OLIVE)
+    wait(seconds=1)
+    assert inbox == [THREAT]
 
 
 def test_evidence_and_held_comments_are_warned_of_a_week_before_they_go(any_scene, inbox, wait):

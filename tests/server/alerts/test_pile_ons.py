@@ -36,6 +36,15 @@ def test_a_pile_on_names_its_victim_alerts_once_and_speeds_up_scanning(any_scene
     assert scene.video.hurried_until > now()
 
 
+def test_a_second_pile_on_on_the_same_day_alerts_again(scene, inbox, wait):
+    add_address(scene.channel.id, inbox.address, OLIVE)
+    for _ in range(2):
+        attack(scene, 8, live=True)
+        wait(minutes=1)
+        wait(minutes=80)
+    assert inbox == ["A pile-on: 8 people are posting abuse under “Bread”."] * 2
+
+
 def test_a_past_pile_on_is_listed_without_an_alert_and_goes_when_its_comments_are_kept(scene, inbox, wait):
     add_address(scene.channel.id, inbox.address, OLIVE)
     comments = attack(scene, 8)

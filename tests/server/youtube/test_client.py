@@ -3,11 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
-from flask import Response
+from flask import Flask, Response, request
 
 from replyguard_server.database import encryption
 from replyguard_server.youtube import errors, keys, quota
 from replyguard_server.youtube.client import YouTube
+from tests.dashboard.browsing import served
 from tests.support.simulation import simulation
 
 
@@ -40,6 +41,30 @@ def test_a_page_from_a_proxy_is_no_answer(standin, youtube, status, body):
     standin.app.view_functions["comments.list"] = lambda: Response(body, status)
     with pytest.raises(errors.UnreachableError):
         youtube.comments(["a"])
+
+
+def test_calls_go_through_the_proxy_unless_it_is_ruled_out(standin, make_app, monkeypatch, cleanup):
+    asked, proxy = [], Flask(__name__)
+
+    @proxy.before_request
+    def refuse():
+        asked.append((request.method, request.environ["RAW_URI"]))
+        return "", 403
+
+    host = standin.url.removeprefix("http://")
+    address = cleanup.enter_context(served(proxy))
+    for name, value in {"https_proxy": address, "http_proxy": address, "no_proxy": ""}.items():
+        monkeypatch.setenv(name.upper(), value)
+        monkeypatch.delenv(name, raising=False)
+    with (
+        make_app(youtube_api_url=f"https://{host}").app_context(),
+        pytest.raises(errors.UnreachableError, match="proxy"),
+    ):
+        YouTube().check()
+    monkeypatch.setenv("NO_PROXY", "127.0.0.0/8")
+    with make_app().app_context():
+        YouTube().check()
+    assert asked == [("CONNECT", host)]
 
 
 def test_half_an_emoji_does_not_spoil_its_page(standin, youtube):

@@ -2,7 +2,6 @@
 import { localizeTimes, showWords } from "./text.js";
 
 const BUSY_MILLISECONDS = 8000;
-const RELOAD_MILLISECONDS = 5000;
 
 /** @param {Element} button */
 async function copyFrom(button) {
@@ -35,12 +34,6 @@ document.addEventListener("formdata", (event) => {
   if (/** @type {HTMLFormElement} */ (target).method !== "get") return;
   for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
 }, true);
-
-// A page that is waiting for comments looks again, unless the reader has started to use it.
-if (document.querySelector("[data-awaiting]")) {
-  const timer = setTimeout(() => location.reload(), RELOAD_MILLISECONDS);
-  for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, () => clearTimeout(timer));
-}
 
 // The server counts days in the reader's time zone.
 document.cookie = `replyguard_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=2592000; samesite=lax`;

@@ -1,5 +1,6 @@
 """Brings the database up to date at start, once, however many processes start together."""
 
+import sqlite3
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from replyguard_server.settings import current_settings
 from replyguard_server.storage_errors import storage_problem
 
 ADVISORY_LOCK = 8740
+# The first with RETURNING.
+OLDEST_SQLITE = (3, 35)
 
 
 def alembic_config(connection: Connection) -> Config:
@@ -25,6 +28,11 @@ def alembic_config(connection: Connection) -> Config:
 
 
 def migrate() -> None:
+    if is_sqlite() and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise ReplyguardError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Replyguard needs 3.35 or newer. "
+            "Install it with a newer Python, such as one from python.org or `uv python install`."
+        )
     file_lock = FileLock(current_settings().home / "migrations.lock") if is_sqlite() else nullcontext()
     try:
         with file_lock, db.engine.begin() as connection:

@@ -1,0 +1,54 @@
+"""What a list may say when it is empty or has been worked through."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from replyguard_detector.verdict import Kind
+from replyguard_server.channels.notices import banner_for
+from replyguard_server.review.filters import CommentFilter, Tab
+from replyguard_server.review.selection import Count, Selection
+from replyguard_server.scanning.status import status_of
+from replyguard_server.tables.channels import Channel
+
+FILLED_BY_SCANS = (Tab.REVIEW, Tab.UNCHECKED, Tab.ABUSIVE, Tab.ALL)
+HELD_THREATS = CommentFilter(tab=Tab.HELD, kind=Kind.THREAT)
+
+
+@dataclass
+class Ending:
+    wanted: CommentFilter
+    # Unless it is "complete", comments may be missing from the list.
+    state: Literal["stopped", "reading", "complete"]
+    has_unread_parts: bool
+    # What the list leaves out, and the reader may be looking for.
+    older: Count
+    unchecked: Count
+    held_threats: Count
+
+
+def ending_of(channel: Channel, selection: Selection) -> Ending:
+    wanted, status = selection.wanted, status_of(channel)
+    state: Literal["stopped", "reading", "complete"] = "complete"
+    if wanted.tab in FILLED_BY_SCANS:
+        if any(notice.stops_checking for notice in banner_for(channel)):
+            state = "stopped"
+        elif status.unscored or (channel.watched and (status.backfilling or status.catching_up)):
+            state = "reading"
+    is_queue = wanted.tab is Tab.REVIEW and not wanted.is_narrowed
+    return Ending(
+        wanted,
+        state,
+        has_unread_parts=wanted.tab in FILLED_BY_SCANS and bool(status.failing_parts),
+        older=_older(selection),
+        unchecked=selection.changed(tab=Tab.UNCHECKED).count() if is_queue else Count(),
+        held_threats=held_threats(channel) if is_queue else Count(),
+    )
+
+
+def _older(selection: Selection) -> Count:
+    start = selection.wanted.start
+    return selection.changed(days=0).count(before=start) if start and selection.wanted.days else Count()
+
+
+def held_threats(channel: Channel) -> Count:
+    return Selection(channel.id, HELD_THREATS).count()

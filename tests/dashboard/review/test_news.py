@@ -1,0 +1,62 @@
+from playwright.sync_api import expect
+
+from replyguard_detector.verdict import Kind
+from replyguard_server.database.locks import update_channel
+from replyguard_server.tables.comments import Visibility
+from tests.dashboard.browsing import check_page
+from tests.dashboard.comments import add_channel, comment, listed, save
+from tests.dashboard.people import client_of
+
+QUEUE = "/channels/1/review"
+
+
+def test_an_open_queue_tells_of_new_threats_and_of_stopped_scanning(site, channel, page):
+    def wait():
+        page.clock.fast_forward(11_000)
+
+    def keep_first():
+        page.locator(".comment").first.get_by_role("button", name="Keep").click()
+
+    page.clock.install()
+    page.goto(QUEUE)
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    save(site, comment(channel, "you idiot"))
+    wait()
+    expect(page.locator(".comment")).to_have_count(1)
+    page.wait_for_load_state()
+
+    place = page.locator(".comment").bounding_box()
+    save(site, comment(channel, "I will find you", kinds=[Kind.THREAT]))
+    wait()
+    expect(page.locator("#news")).to_have_text("A likely threat has arrived. Show it")
+    assert page.locator(".comment").bounding_box() == place
+    check_page(page)
+    keep_first()
+    expect(page.locator("#finished")).to_contain_text("A likely threat has arrived")
+    expect(page.locator("#count")).to_have_text("1 comment")
+    page.get_by_role("link", name="Show the list again").click()
+    expect(page.locator(".comment")).to_contain_text("I will find you")
+    page.wait_for_load_state()
+
+    keep_first()
+    expect(page.locator("#finished")).to_contain_text("That is all of them")
+    with site.app_context():
+        update_channel(channel.id, watched=False)
+    wait()
+    expect(page.locator("#finished")).to_contain_text("New comments are not being checked")
+    expect(page.locator("#notices")).to_contain_text("Scanning is paused")
+    check_page(page)
+
+
+def test_held_threats_are_counted_and_come_first_on_every_page(any_app):
+    channel, owner = add_channel(any_app), client_of(any_app)
+    threats, others = (
+        save(any_app, *(comment(channel, "words", visibility=Visibility.HELD, **columns) for _ in range(27)))
+        for columns in ({"kinds": [Kind.THREAT], "days_old": 9}, {})
+    )
+    assert "27 likely threats are held" in owner.get(QUEUE).text
+    found, after = [], ""
+    while after is not None:
+        part = owner.get("/channels/1/comments", query_string={"tab": "held", "after": after})
+        found, after = found + listed(part), part.json["after"]
+    assert found == [each.id for each in (*reversed(threats), *reversed(others))]
