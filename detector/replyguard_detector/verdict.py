@@ -18,6 +18,16 @@ class Kind(StrEnum):
     THREAT = "threat"
 
 
+class Target(StrEnum):
+    PARTICIPANT = "participant"  # The one spoken to, or an unnamed "he" or "she", who may be the creator.
+    OUTSIDER = "outsider"  # A named person or body that is talked about.
+    GROUP = "group"
+
+
+SCORE_NAMES = ("insult", "identity_attack", "sexual", "threat", "profanity", "spam")
+SPAM_THRESHOLD = 0.5
+
+
 class Sensitivity(StrEnum):
     LOW = "low"
     MEDIUM = "medium"
@@ -50,6 +60,10 @@ class Verdict:
     kinds: list[Kind]
     spans: list[tuple[int, int]]
     unchecked: str | None
+    language: str | None = None
+    spam: bool | None = None
+    target: Target | None = None
+    scores: dict[str, float] | None = None
 
     def as_dict(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in self.__slots__}
