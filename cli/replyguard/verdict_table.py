@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from replyguard_detector.verdict import Verdict
 
-LINE = "{:<10} {:>5}  {:<9} {:<24} {}"
+LINE = "{:<13} {:>5}  {:<9} {:<24} {}"
 
 
 def as_table(scored: Iterable[tuple[str, Verdict]]) -> Iterator[bytes]:
@@ -24,4 +24,5 @@ def as_table(scored: Iterable[tuple[str, Verdict]]) -> Iterator[bytes]:
 def _label(verdict: Verdict) -> str:
     if verdict.unchecked:
         return "unchecked"
-    return "abusive" if verdict.abusive else "review" if verdict.review else "clean"
+    abuse = "abusive" if verdict.abusive else "review" if verdict.review else None
+    return ", ".join(filter(None, [abuse, "spam" if verdict.spam else None])) or "clean"

@@ -7,7 +7,7 @@ import time_machine
 from sqlalchemy import select
 
 from replyguard.standin.oauth import connect_channel
-from replyguard_detector.verdict import Topic, Verdict
+from replyguard_detector.verdict import SCORE_NAMES, SPAM_THRESHOLD, Topic, Verdict
 from replyguard_server.audit import Actor, entries
 from replyguard_server.clock import now
 from replyguard_server.database import db
@@ -18,7 +18,7 @@ from replyguard_server.rules.flagging import rules_for
 from replyguard_server.rules.jobs import reapply_rules_due
 from replyguard_server.scoring.automation import on_scored
 from replyguard_server.tables.channels import Channel, Video
-from replyguard_server.tables.comments import Action, StoredComment, Visibility, bits_of, hash_text
+from replyguard_server.tables.comments import Action, StoredComment, Visibility, hash_text, verdict_columns
 
 OLIVE = Actor("Olive")
 PACIFIC_NOON = datetime(2027, 3, 1, 20, tzinfo=UTC)
@@ -51,12 +51,18 @@ class Scene:
         kinds=(),
         under=None,
         live=False,
+        target=None,
+        scores=None,
         **options,
     ):
         """Write a comment, and store it as the scanner does."""
         add = self.standin.add_reply if under else self.standin.add_comment
         youtube_id = add((under or self.video).youtube_id, text, author, **options)
         verdict = Verdict(youtube_id, score or own, own, None, False, topic, list(kinds), [], None)
+        if target or scores:
+            verdict.scores = dict.fromkeys(SCORE_NAMES, 0.01) | (scores or {})
+            verdict.language, verdict.target = "en", target
+            verdict.spam = verdict.scores["spam"] >= SPAM_THRESHOLD
         author_id = self.standin.author_id(author)
         comment = StoredComment(
             channel_id=self.channel.id,
@@ -70,10 +76,7 @@ class Scene:
             published_at=options.get("published_at", now()),
             visibility=Visibility.HELD if options.get("held") else Visibility.PUBLISHED,
             model_version="chosen",
-            score=verdict.score,
-            own_score=own,
-            topic=topic,
-            kind_bits=bits_of(kinds),
+            **verdict_columns(verdict),
             **rules_for(self.channel.id).assess(verdict, text, author_id)._asdict(),
         )
         db.session.add(comment)

@@ -21,6 +21,7 @@ def command(file_format: str | None, output: Path | None, name: str | None) -> N
     from sqlalchemy import select
 
     from replyguard.console import format_for, progress_bar, write_results
+    from replyguard_detector.files.results import write_verdicts
     from replyguard_detector.files.writing import WRITERS
     from replyguard_server.app import create_app
     from replyguard_server.database import db
@@ -40,4 +41,4 @@ def command(file_format: str | None, output: Path | None, name: str | None) -> N
         rows = chain.from_iterable(
             export_rows(one, oldest_first.filter_by(channel_id=one.id)) for one in channels
         )
-        write_results(WRITERS[file_format](progress_bar(rows), EXPORT_COLUMNS), file_format, output)
+        write_results(write_verdicts(progress_bar(rows), EXPORT_COLUMNS, file_format), file_format, output)

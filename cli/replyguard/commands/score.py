@@ -32,7 +32,7 @@ def command(
     from replyguard.console import format_for, open_comments, progress_bar, write_results
     from replyguard.verdict_table import as_table
     from replyguard_detector import Detector
-    from replyguard_detector.files.results import Results
+    from replyguard_detector.files.results import Results, write_verdicts
     from replyguard_detector.files.writing import WRITERS
 
     # Importing the server's settings for this one value would double the time to the first verdict.
@@ -48,5 +48,5 @@ def command(
             pieces = as_table((record.text, verdict) for record, verdict in scored)
         else:
             results = Results(comments.columns)
-            pieces = WRITERS[file_format]((results.row(*pair) for pair in scored), results.columns)
+            pieces = write_verdicts((results.row(*pair) for pair in scored), results.columns, file_format)
         write_results(pieces, file_format, output)

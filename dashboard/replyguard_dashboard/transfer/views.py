@@ -18,6 +18,7 @@ from replyguard_dashboard.shared.time_zone import reader_zone
 from replyguard_dashboard.transfer.forms import MAX_UPLOAD_MEGABYTES, UploadForm
 from replyguard_detector.files.comment_file import CommentFile
 from replyguard_detector.files.limits import MEGABYTE, FileError
+from replyguard_detector.files.results import write_verdicts
 from replyguard_detector.files.writing import WRITERS, as_saved_file
 from replyguard_server.clock import now
 from replyguard_server.review.filters import CommentFilter
@@ -63,7 +64,7 @@ def export(channel: Channel) -> ResponseReturnValue:
         return render_template("transfer/export.html", query=query)
     if file_format not in WRITERS:
         abort(400, f"The format must be one of {', '.join(WRITERS)}.")
-    pieces = WRITERS[file_format](export_rows(channel, selection), EXPORT_COLUMNS)
+    pieces = write_verdicts(export_rows(channel, selection), EXPORT_COLUMNS, file_format)
     return Response(
         stream_with_context(as_saved_file(pieces, file_format)),
         mimetype=MEDIA_TYPES[file_format],

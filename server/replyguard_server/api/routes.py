@@ -45,7 +45,7 @@ rate_limit = limiter.shared_limit(
     skip_validation=True,
 )
 def score() -> Response:
-    """Score comments for abuse and topic. Nothing is stored."""
+    """Score comments for abuse, spam and topic. Nothing is stored."""
     require_token()
     asked = _read_request()
     comments = [comment.as_comment() for comment in asked.comments]

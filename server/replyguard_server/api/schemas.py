@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from replyguard_detector.files.records import find_parent_id
-from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Comment, Sensitivity, Verdict
+from replyguard_detector.verdict import DEFAULT_SENSITIVITY, SCORE_NAMES, Comment, Sensitivity, Verdict
 from replyguard_server.api import limits
 from replyguard_server.database import storable
 
@@ -56,7 +56,11 @@ class ScoreRequest(BaseModel):
 
 
 class ScoreResponse(BaseModel):
-    results: list[Verdict] = Field(description="One verdict for each comment, in the same order.")
+    results: list[Verdict] = Field(
+        description="One verdict for each comment, in the same order. "
+        f"The keys of `scores` are {', '.join(SCORE_NAMES)}. "
+        "A model that lacks `language`, `spam`, `target` or `scores` gives null for it."
+    )
 
 
 class Limits(BaseModel):

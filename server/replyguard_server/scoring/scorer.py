@@ -19,7 +19,7 @@ from replyguard_server.scanning.storing import UNSCORED, AnyRow
 from replyguard_server.scoring.automation import on_scored
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comment_indexes import ALL_BY_THREAD
-from replyguard_server.tables.comments import Flag, StoredComment, bits_of
+from replyguard_server.tables.comments import Flag, StoredComment, verdict_columns
 
 log = structlog.get_logger()
 
@@ -51,7 +51,7 @@ def _detect(rows: Sequence[AnyRow]) -> list[Verdict]:
     ]
     detector = current_detector()
     try:
-        # At the highest sensitivity, so that kinds and spans exist for whatever a channel's rules flag.
+        # At the highest sensitivity, so that kinds, spans and a target exist for whatever the rules flag.
         return detector.score(comments, Sensitivity.HIGH)
     except Exception:
         threads = [list(thread) for _, thread in groupby(rows, attrgetter("thread_id"))]
@@ -96,12 +96,7 @@ def _save_verdicts(channel_id: int, rows: Sequence[AnyRow], verdicts: list[Verdi
                 "text": text,
                 "model_version": version,
                 "live": False,
-                "score": verdict.score,
-                "own_score": verdict.own_score,
-                "topic": verdict.topic,
-                "kind_bits": bits_of(verdict.kinds),
-                "spans": verdict.spans or None,
-                "unchecked": verdict.unchecked,
+                **verdict_columns(verdict),
                 "flag": flag,
                 "flag_reason": flag_reason,
                 "priority": priority,

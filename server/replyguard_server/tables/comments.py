@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Kind, Topic, Verdict, judge
+from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Kind, Target, Topic, Verdict, judge
 from replyguard_server.clock import now
 from replyguard_server.tables.base import Base, only_where
 from replyguard_server.tables.channels import Video
@@ -111,6 +111,11 @@ class StoredComment(Base):
     kind_bits: Mapped[int] = mapped_column(default=0)
     spans: Mapped[list[list[int]] | None] = mapped_column(JSON(none_as_null=True))
     unchecked: Mapped[str | None]
+    # Each is None where the model lacks that output.
+    language: Mapped[str | None]
+    spam: Mapped[bool | None]
+    target: Mapped[Target | None]
+    scores: Mapped[dict[str, float] | None] = mapped_column(JSON(none_as_null=True))
 
     # Written by the channel's rules.
     flag: Mapped[Flag] = mapped_column(default=Flag.UNCHECKED)
@@ -139,11 +144,39 @@ def stored_verdict(row: Any) -> Verdict:
     """The verdict at the default sensitivity, from a StoredComment or a row with its columns."""
     topic = row.topic or Topic.OTHER
     if row.own_score is None:
-        return Verdict(row.youtube_id, None, None, None, False, topic, [], [], row.unchecked or "pending")
+        reason = row.unchecked or "pending"
+        return Verdict(row.youtube_id, None, None, None, False, topic, [], [], reason, row.language)
     abusive, review = judge(row.own_score, row.score, DEFAULT_SENSITIVITY)
-    kinds = kinds_of(row.kind_bits) if review else []
-    spans = [(start, end) for start, end in row.spans or ()] if review else []
-    return Verdict(row.youtube_id, row.score, row.own_score, abusive, review, topic, kinds, spans, None)
+    return Verdict(
+        id=row.youtube_id,
+        score=row.score,
+        own_score=row.own_score,
+        abusive=abusive,
+        review=review,
+        topic=topic,
+        kinds=kinds_of(row.kind_bits) if review else [],
+        spans=[(start, end) for start, end in row.spans or ()] if review else [],
+        unchecked=None,
+        language=row.language,
+        spam=row.spam,
+        target=row.target if review else None,
+        scores=row.scores,
+    )
+
+
+def verdict_columns(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "score": verdict.score,
+        "own_score": verdict.own_score,
+        "topic": verdict.topic,
+        "kind_bits": bits_of(verdict.kinds),
+        "spans": verdict.spans or None,
+        "unchecked": verdict.unchecked,
+        "language": verdict.language,
+        "spam": verdict.spam,
+        "target": verdict.target,
+        "scores": verdict.scores,
+    }
 
 
 class EarlierText(Base):

@@ -98,7 +98,9 @@ function unchecked(why) {
 
 /** @param {string} reason */
 function whyUnchecked(reason) {
-  return reason.startsWith("language") ? "Replyguard reads English only." : "The server could not score it.";
+  return reason.startsWith("language")
+    ? "Replyguard does not read this language."
+    : "The server could not score it.";
 }
 
 /** @param {Verdict} verdict */
