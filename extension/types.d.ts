@@ -11,6 +11,35 @@ interface Settings extends Record<Category, Mode> {
   sensitivity: "low" | "medium" | "high";
   trustedAuthors: string;
   blockedWords: string;
+  allowedPhrases: string;
+  commasPartWords: boolean;
+}
+
+type Span = [start: number, end: number];
+
+interface LetterTable {
+  cluster: string;
+  ignored: string;
+  same: Record<string, string>;
+  shapes: [shape: string, pattern: string][];
+  patterns: Record<string, string>;
+  standIns: Record<string, string>;
+}
+
+interface Letter {
+  written: string;
+  unaccented: string;
+  standsFor: string[];
+  shape: string;
+}
+
+interface Letters {
+  letters: Letter[];
+  /** Where each letter stands in the text. */
+  spans: Span[];
+  shape: string;
+  /** The indexes of the letters that the named pattern covers. */
+  places(pattern: string): Set<number>;
 }
 
 interface SentComment {

@@ -1,49 +1,168 @@
-"""An owner's own list of words and phrases, found through the disguises that the detector knows."""
+"""Finds an owner's own words and phrases, in any script and through disguises.
 
-import json
-import re
-from collections.abc import Iterable
-from functools import cache
+The entries form a trie, which a comment walks once, keeping every node that some reading of it has reached.
+The extension's content/blocked-words.js does the same, and tests/blocked_words.json holds both to it.
+"""
 
-from replyguard_detector.model import find_folder
-from replyguard_detector.text.letters import plain_letter
-from replyguard_detector.text.normaliser import Normaliser, Span
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-# A word, or a symbol that can be part of one (c++, $$$, an emoji). Other punctuation only parts words.
-_TOKEN = re.compile(r"[^\W_]+|[+#$%]|[^\w\x00-\u206f]")
+from replyguard_detector.letters import PATTERNS, Letters, Span
+
+# Shapes of letters: all of them, those of scripts that part their words, and marks.
+_LETTER = frozenset("acx0mun")
+_WORD_LETTER = frozenset("acx0m")
+_MARK = frozenset("mn")
+# Steps in the trie that take any number of characters, or none.
+_GAP, _WILDCARD = "gap", "wildcard"
+_LONGEST_SHORT_WORD = 3
 
 
-@cache
-def _english_words() -> list[str]:
-    """A real word is no disguise: blocking "diner" must not block "dinner"."""
-    return list(json.loads((find_folder(None) / "tokenizer.json").read_bytes())["model"]["vocab"])
+class _Entry(NamedTuple):
+    ends_word: bool
+    is_number: bool
+    is_short: bool
+
+
+@dataclass(eq=False, slots=True)
+class _Node:
+    step: str = ""
+    children: dict[str, "_Node"] = field(default_factory=dict)
+    entries: set[_Entry] = field(default_factory=set)
 
 
 class BlockedWords:
-    def __init__(self, words: Iterable[str]) -> None:
-        typed = list(words)
-        # An owner's own spelling, such as "n00b" or "www", is a word to find and not one to correct.
-        letters = "".join(map(plain_letter, " ".join(typed))).lower()
-        targets = sorted(set(_TOKEN.findall(letters)))
-        self._normalise = Normaliser(_english_words() if typed else (), targets, spelling_only=True)
-        self._phrases: dict[int, set[tuple[str, ...]]] = {}
-        for entry in typed:
-            if phrase := tuple(_TOKEN.findall(self._normalise(entry))):
-                self._phrases.setdefault(len(phrase), set()).add(phrase)
+    def __init__(self, words: Iterable[str], allowed: Iterable[str] = ()) -> None:
+        self._blocked, self._allowed = _Trie(words), _Trie(allowed)
 
     def find(self, text: str) -> list[Span]:
-        """Where whole blocked words or phrases stand, as [start, end) in the original text."""
-        if not self._phrases or not self._matches(self._normalise(text)):
+        """Where blocked words stand outside allowed phrases, as [start, end) in the original text."""
+        comment = _Comment(text)
+        found = list(self._blocked.find(comment))
+        if not found:
             return []
-        plain, origins = self._normalise.trace(text)
-        return sorted({(origins[start][0], origins[end - 1][1]) for start, end in self._matches(plain)})
+        allowed = [0] * len(comment.shape)
+        for start, end in _merged(self._allowed.find(comment)):
+            allowed[start:end] = [end] * (end - start)
+        spans = comment.spans
+        return _merged((spans[start][0], spans[end - 1][1]) for start, end in found if allowed[start] < end)
 
-    def _matches(self, plain: str) -> list[Span]:
-        tokens = list(_TOKEN.finditer(plain))
-        words = tuple(token[0] for token in tokens)
-        return [
-            (tokens[first].start(), tokens[first + length - 1].end())
-            for length, phrases in self._phrases.items()
-            for first in range(len(words) - length + 1)
-            if words[first : first + length] in phrases
+
+class _Comment(Letters):
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.masks, self.spacing = self.places("mask"), self.places("spacing")
+        self.fillers = self.spacing | self.places("filler")
+        # Such a word is more often itself than a disguise: "año" is not "ano", nor is Russian read as Latin.
+        short, foreign = self.places("shortWord"), self.places("foreignWord")
+        self.readings = [
+            (written,) if index in short else (written, bare, *(() if index in foreign else stands_for))
+            for index, (written, bare, stands_for, _) in enumerate(self.letters)
         ]
+
+    def is_stretched(self, index: int) -> bool:
+        """Whether this repeats a letter that comes three times or more. Twice is spelling: "dinner"."""
+        letter = self.letters[index]
+        if not index or letter != self.letters[index - 1] or letter.shape not in "acxmun":
+            return False
+        return letter in self.letters[index + 1 : index + 2] or (
+            index > 1 and letter == self.letters[index - 2]
+        )
+
+    def holds(self, entry: _Entry, start: int, end: int) -> bool:
+        following = self.shape[end : end + 1]
+        if following in _MARK or (entry.ends_word and following in _WORD_LETTER):
+            return False
+        # A short word turns up by chance inside a longer one that is spaced out: "c l a s s".
+        spaced = entry.is_short and start + 1 < end and start + 1 in self.spacing
+        if spaced and (entry.is_number or start - 1 in self.spacing or end in self.spacing):
+            return False
+        return entry.is_number or not PATTERNS["number"].match(self.shape[start:end])
+
+
+class _Trie:
+    def __init__(self, entries: Iterable[str]) -> None:
+        self._word_start, self._anywhere = _Node(), _Node()
+        for entry in entries:
+            # A stray full stop in the list must not block nearly every comment.
+            if entry.strip(" !?.,"):
+                self._add(Letters(entry))
+
+    def _add(self, entry: Letters) -> None:
+        shape = entry.shape.strip()
+        if not shape:
+            return
+        steps = _steps(entry)
+        node = self._word_start if shape[0] in _WORD_LETTER or steps[0] == _WILDCARD else self._anywhere
+        for step in steps:
+            node = node.children.setdefault(step, _Node(step))
+        node.entries.add(
+            _Entry(
+                ends_word=shape[-1] in _WORD_LETTER or steps[-1] == _WILDCARD,
+                is_number=bool(PATTERNS["number"].match(shape)),
+                is_short=len(steps) <= _LONGEST_SHORT_WORD and _GAP not in steps,
+            )
+        )
+
+    def find(self, comment: _Comment) -> Iterator[Span]:
+        """Every match, as indexes of letters."""
+        # Each node reached, with where its match began.
+        reached: dict[_Node, int] = {}
+        for index, shape in enumerate(comment.shape):
+            if self._anywhere.children:
+                _enter(reached, self._anywhere, index)
+            if not index or comment.shape[index - 1] not in _WORD_LETTER:
+                _enter(reached, self._word_start, index)
+            if not reached:
+                continue
+            before, reached = reached, {}
+            stretched = comment.is_stretched(index)
+            loop = _WILDCARD if shape in _WORD_LETTER else None if shape in _LETTER else _GAP
+            for node, start in before.items():
+                # A mask, as in "f*ck", hides any letter but the first.
+                is_masked = index in comment.masks and start < index
+                for reading in node.children if is_masked else comment.readings[index]:
+                    if (child := node.children.get(reading)) and reading not in (_GAP, _WILDCARD):
+                        _enter(reached, child, start)
+                if node.step == loop or (stretched and node.step in comment.readings[index]):
+                    _enter(reached, node, start)
+            for node, start in reached.items():
+                if node.entries and any(comment.holds(entry, start, index + 1) for entry in node.entries):
+                    yield start, index + 1
+            if index in comment.fillers:
+                for node, start in before.items():
+                    if start < index and node.step != _WILDCARD:
+                        reached.setdefault(node, start)
+
+
+def _steps(entry: Letters) -> list[str]:
+    """A step for each letter. Accents tell short words apart, and are often left out of long ones."""
+    gaps, long_words = entry.places("gap"), entry.places("longWord")
+    wildcards = entry.places("wildcard") if _LETTER.intersection(entry.shape) else set()
+    steps: list[str] = []
+    for index, letter in enumerate(entry.letters):
+        if index in wildcards:
+            steps.append(_WILDCARD)
+        elif index not in gaps:
+            steps.append(letter.unaccented if index in long_words else letter.written)
+        elif steps and steps[-1] != _GAP:
+            steps.append(_GAP)
+    return steps[:-1] if steps[-1] == _GAP else steps
+
+
+def _enter(reached: dict[_Node, int], node: _Node, start: int) -> None:
+    reached.setdefault(node, start)
+    for step in (_GAP, _WILDCARD):
+        if step in node.children:
+            _enter(reached, node.children[step], start)
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from replyguard_detector.blocked_words import BlockedWords
 from replyguard_detector.cascade.networks import TOKENIZER
 from replyguard_detector.model import find_folder
 from replyguard_detector.text.tokens import Tokens
@@ -55,34 +54,3 @@ def test_every_normalised_character_is_traced_to_the_original(normalise, text):
     assert len(origins) == len(plain)
     assert origins == sorted(origins)
     assert all(0 <= start < end <= len(text) for start, end in origins)
-
-
-@pytest.mark.parametrize(
-    ("words", "text", "found"),
-    [
-        (
-            ["karen"],
-            "Ok K4REN, k a r e n, kaaaren, k\u0430ren",
-            ["K4REN", "k a r e n", "kaaaren", "k\u0430ren"],
-        ),
-        (["ass"], "a classic bass, as passed", []),
-        (["diner"], "dinner at the diiiner", ["diiiner"]),
-        (["free robux"], "FREE \n r0bux! free stuff", ["FREE \n r0bux"]),
-        (["spam.example"], "see https://spam.example/now", ["spam.example"]),
-        (["www.spam.example", "n00b"], "n00b, see WWW.spam.example", ["n00b", "WWW.spam.example"]),
-        (["🤡"], "a clown 🤡", ["🤡"]),
-        (["clown"], "a clown 🤡", ["clown"]),
-        (["heart", "eyes"], "❤️ 😍", []),
-        (["👍"], "👎 👍", ["👍"]),
-        (["дурак"], "ты ДУРАК", ["ДУРАК"]),
-        (["c++", "$$$"], "c, c++ and $$$", ["c++", "$$$"]),
-        (["", " ", "(.*"], "anything", []),
-    ],
-)
-def test_blocked_words_are_found_whole_and_through_disguises(words, text, found):
-    assert [text[start:end] for start, end in BlockedWords(words).find(text)] == found
-
-
-@given(st.from_regex(r"[a-zA-Z0-9é][a-z0-9é.$!' -]{0,12}", fullmatch=True))
-def test_a_blocked_phrase_is_always_found_as_it_was_typed(phrase):
-    assert BlockedWords([phrase]).find(f"well ({phrase}) then")

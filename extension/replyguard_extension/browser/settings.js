@@ -17,14 +17,20 @@ const DEFAULT_SETTINGS = {
   blocked: "highlight",
   trustedAuthors: "",
   blockedWords: "",
+  allowedPhrases: "",
+  commasPartWords: true,
 };
 
 /**
  * Local storage only: synced storage would hand the token and the word lists to the browser's maker.
  * @returns {Promise<Settings>}
  */
-function loadSettings() {
-  return chrome.storage.local.get(DEFAULT_SETTINGS);
+async function loadSettings() {
+  /** @type {Settings} */
+  const settings = await chrome.storage.local.get(DEFAULT_SETTINGS);
+  // In a list saved by 0.1.0 a comma ends an entry. The settings page stores it anew, one entry a line.
+  if (settings.commasPartWords) settings.blockedWords = settings.blockedWords.replace(/ *[,，] */g, "\n");
+  return settings;
 }
 
 /**

@@ -1,5 +1,5 @@
 // What to show for a comment, given its verdict and the viewer's settings. It knows nothing of the page.
-/* global CATEGORIES, plain, handleOf, blockedWordsPattern */
+/* global CATEGORIES, linesOf, handleOf, trustedHandles, BlockedWords */
 /* exported Policy, isConcealing */
 
 /** @type {Record<string, string>} */
@@ -9,16 +9,21 @@ const KIND_NAMES = {
   sexual: "sexual abuse",
   threat: "a threat",
 };
+// From the weaker to the stronger.
+const CONCEALING = ["blur", "hide"];
 const MOST_QUOTES = 5;
 const LONGEST_QUOTE = 80;
 
 class Policy {
-  /** @param {Settings} settings */
-  constructor(settings) {
+  /**
+   * @param {Settings} settings
+   * @param {Alphabet} alphabet
+   */
+  constructor(settings, alphabet) {
     this.settings = settings;
-    this.trusted = new Set(settings.trustedAuthors.split(/[\s,;]+/).map(handleOf));
-    this.trusted.delete("");
-    this.blocked = blockedWordsPattern(settings.blockedWords);
+    this.trusted = trustedHandles(settings.trustedAuthors);
+    const words = linesOf(settings.blockedWords);
+    this.blocked = words.length ? new BlockedWords(alphabet, words, linesOf(settings.allowedPhrases)) : null;
     this.conceals = /** @type {Category[]} */ (Object.keys(CATEGORIES)).some(
       (category) => isConcealing(settings[category]) && (category !== "blocked" || this.blocked),
     );
@@ -34,10 +39,10 @@ class Policy {
     if (this.settings.paused) return {};
     if (this.trusted.has(handleOf(comment.author))) return { state: "clean", topic: verdict?.topic };
 
-    const word = this.settings.blocked !== "off" && this.blocked?.exec(plain(text))?.[0];
-    // A blocked word never shows abuse that its topic would have concealed.
-    const topicWins = !isConcealing(this.settings.blocked) && this.#topicMayConceal(verdict, serverIsAway);
-    if (word && !topicWins) return this.#abuse(comment, "blocked", "It has a word that you blocked", [word]);
+    const word = this.settings.blocked !== "off" && this.blocked?.find(text)[0];
+    if (word && !this.#topicMayConcealMore(verdict, serverIsAway)) {
+      return this.#abuse(comment, "blocked", "It has a word that you blocked", [word]);
+    }
 
     if (!text) return unchecked("Replyguard found no text here that it can read.");
     if (!verdict && serverIsAway)
@@ -54,12 +59,15 @@ class Policy {
   }
 
   /**
+   * A blocked word never shows more of a comment than its topic would.
    * @param {Verdict | undefined} verdict
    * @param {boolean} serverIsAway
    */
-  #topicMayConceal(verdict, serverIsAway) {
-    if (!verdict) return this.conceals && !serverIsAway;
-    return verdict.abusive && isConcealing(this.settings[verdict.topic]);
+  #topicMayConcealMore(verdict, serverIsAway) {
+    /** @param {string} category */
+    const strength = (category) => CONCEALING.indexOf(this.settings[/** @type {Category} */ (category)]);
+    if (verdict) return verdict.abusive && strength(verdict.topic) > strength("blocked");
+    return !serverIsAway && Object.keys(CATEGORIES).some((topic) => strength(topic) > strength("blocked"));
   }
 
   /**
@@ -85,7 +93,7 @@ class Policy {
 
 /** @param {string | undefined} mode */
 function isConcealing(mode) {
-  return mode === "blur" || mode === "hide";
+  return CONCEALING.includes(mode ?? "");
 }
 
 /**

@@ -1,10 +1,11 @@
 // Joins the parts of the content script, and answers the popup.
-/* global loadSettings, youtube, Policy, marks, Tracker, Scorer, summarise, jumpToNext */
+/* global loadSettings, loadAlphabet, youtube, Policy, marks, Tracker, Scorer, summarise, jumpToNext */
 
 const BADGE_DELAY_MS = 300;
 
 /** @type {Policy | undefined} Absent for the moment that the settings take to load. */
 let policy;
+const loadingAlphabet = loadAlphabet();
 let videoTitle = "";
 let shownBadge = "";
 let badgeTimer = 0;
@@ -32,9 +33,9 @@ const scorer = new Scorer({
 });
 
 async function applySettings() {
-  const settings = await loadSettings();
+  const [settings, alphabet] = await Promise.all([loadSettings(), loadingAlphabet]);
   const before = policy?.settings;
-  policy = new Policy(settings);
+  policy = new Policy(settings, alphabet);
   if (before?.server !== settings.server || before.sensitivity !== settings.sensitivity) {
     scorer.request(tracker.comments.keys());
   }

@@ -6,6 +6,9 @@ import { showServerState, showState } from "./server-state.js";
 
 const [addressField, tokenField] = [byId("server"), byId("token")];
 let saved = await loadSettings();
+if (saved.commasPartWords) {
+  await chrome.storage.local.set({ blockedWords: saved.blockedWords, commasPartWords: false });
+}
 
 function showSaved() {
   addressField.value = saved.server;
