@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from replyguard_detector.letters import PATTERNS, Letters, Span
+from replyguard_detector.letters import LETTER_SHAPES, PATTERNS, Letters, Span
 
-# Shapes of letters: all of them, those of scripts that part their words, and marks.
-_LETTER = frozenset("acx0mun")
+# The shapes of letters in scripts that part their words, and those of marks.
 _WORD_LETTER = frozenset("acx0m")
 _MARK = frozenset("mn")
 # Steps in the trie that take any number of characters, or none.
@@ -74,6 +73,8 @@ class _Comment(Letters):
         following = self.shape[end : end + 1]
         if following in _MARK or (entry.ends_word and following in _WORD_LETTER):
             return False
+        if end - 1 in self.masks:
+            return False
         # A short word turns up by chance inside a longer one that is spaced out: "c l a s s".
         spaced = entry.is_short and start + 1 < end and start + 1 in self.spacing
         if spaced and (entry.is_number or start - 1 in self.spacing or end in self.spacing):
@@ -118,7 +119,7 @@ class _Trie:
                 continue
             before, reached = reached, {}
             stretched = comment.is_stretched(index)
-            loop = _WILDCARD if shape in _WORD_LETTER else None if shape in _LETTER else _GAP
+            loop = _WILDCARD if shape in _WORD_LETTER else None if shape in LETTER_SHAPES else _GAP
             for node, start in before.items():
                 # A mask, as in "f*ck", hides any letter but the first.
                 is_masked = index in comment.masks and start < index
@@ -139,7 +140,7 @@ class _Trie:
 def _steps(entry: Letters) -> list[str]:
     """A step for each letter. Accents tell short words apart, and are often left out of long ones."""
     gaps, long_words = entry.places("gap"), entry.places("longWord")
-    wildcards = entry.places("wildcard") if _LETTER.intersection(entry.shape) else set()
+    wildcards = entry.places("wildcard") if LETTER_SHAPES.intersection(entry.shape) else set()
     steps: list[str] = []
     for index, letter in enumerate(entry.letters):
         if index in wildcards:

@@ -27,6 +27,7 @@ _SHAPES = {shape: regex.compile(pattern) for shape, pattern in _TABLE["shapes"]}
 _ACCENT = regex.compile("[\u0300-\u036f]")
 _FLAG = regex.compile(r"\p{Regional_Indicator}{2}")
 PATTERNS = {name: regex.compile(pattern) for name, pattern in _TABLE["patterns"].items()}
+LETTER_SHAPES = frozenset("acx0mun")
 
 Span = tuple[int, int]
 

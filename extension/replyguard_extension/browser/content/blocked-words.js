@@ -51,6 +51,7 @@ const BlockedWords = (() => {
     holds(entry, start, end) {
       const following = this.shape[end];
       if (MARK.has(following) || (entry.endsWord && WORD_LETTER.has(following))) return false;
+      if (this.masks.has(end - 1)) return false;
       const spaced = entry.isShort && start + 1 < end && this.spacing.has(start + 1);
       if (spaced && (entry.isNumber || this.spacing.has(start - 1) || this.spacing.has(end))) return false;
       return entry.isNumber || !this.alphabet.isNumber(this.shape.slice(start, end));
