@@ -129,7 +129,6 @@ def _record_decisions(channel: Channel) -> None:
         "action": StoredComment.action,
         "undecided_visibility": literal(Visibility.PUBLISHED.value),
         "wanted": StoredComment.visibility,
-        "urgent": literal(False),
         "not_before": literal(now(), UtcDateTime),
         "state": literal(Delivery.DONE.value),
         "in_doubt": literal(False),

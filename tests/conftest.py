@@ -21,6 +21,10 @@ for name in [name for name in os.environ if name.startswith("REPLYGUARD_")]:
 
 def pytest_addoption(parser):
     parser.addoption("--data", type=Path, help="the folder of public data sets")
+    parser.addoption(
+        "--youtube-home", type=Path, help="a home whose channel is connected to the real YouTube"
+    )
+    parser.addoption("--youtube-comment", help="the id of a comment there, which the contract test rejects")
 
 
 @pytest.fixture(scope="session")

@@ -87,3 +87,11 @@ def listed(response):
     return list(
         map(int, re.findall(r'data-id="(\d+)"', response.json["html"] if response.is_json else response.text))
     )
+
+
+def edit(app, comment, text):
+    """As the scanner stores an author's edit."""
+    with app.app_context():
+        stored = db.session.get(StoredComment, comment.id)
+        stored.text, stored.text_hash = text, hash_text(text)
+        db.session.commit()

@@ -11,7 +11,7 @@ from replyguard_detector.verdict import SCORE_NAMES, SPAM_THRESHOLD, Topic, Verd
 from replyguard_server.audit import Actor, entries
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.decisions import actions
+from replyguard_server.decisions import actions, undoing
 from replyguard_server.decisions.delivery import latest_decisions
 from replyguard_server.outbox.jobs import send_due
 from replyguard_server.rules.flagging import rules_for
@@ -89,7 +89,7 @@ class Scene:
         return actions.decide(self.channel, [comment.id for comment in comments], Action(action), OLIVE)
 
     def undo(self, *comments):
-        return actions.undo(self.channel, OLIVE, [comment.id for comment in comments])
+        return undoing.undo(self.channel, OLIVE, [comment.id for comment in comments])
 
     def wait(self, **duration):
         """Let time pass, then let the worker do what is due."""

@@ -43,7 +43,7 @@ def test_the_stored_data_opens_whole_and_keeps_working(app, facts, youtube, aler
     check_accounts(app, facts)
     check_connect_links(app, facts)
     check_secrets(owner, alerts)
-    check_pending_decisions(worker, youtube, source)
+    check_pending_decisions(owner, worker, youtube, source)
     check_scanning(owner, worker, youtube, alerts, facts)
     assert app.test_client().get("/healthz/worker").json["worker"] == "working"
 
@@ -109,17 +109,25 @@ def check_secrets(owner, alerts):
     assert "This is a test" in alerts.pop()
 
 
-def check_pending_decisions(worker, youtube, source):
+def check_pending_decisions(owner, worker, youtube, source):
+    def sent():
+        return sorted((id, status) for status, ids in youtube.moderation.accepted for id in ids)
+
     worker.run(minutes=5)
-    sent = sorted((id, status) for status, ids in youtube.moderation.accepted for id in ids)
     reversible = [("Ugpending-hold", "heldForReview"), ("Ugpending-publish", "published")]
     final = [("Ugpending-ban", "rejected"), ("Ugpending-reject", "rejected")]
-    # A backup's rejections may have been undone since it was made, so they are not required to go out.
+    # A backup's rejections may have been undone since it was made.
     if source == "backup":
-        assert [decision for decision in sent if decision not in final] == reversible
-    else:
-        assert sent == sorted(reversible + final)
-        assert [author for _, author in youtube.banned] == ["@pending-ban"]
+        owner.post("/channels/1/status/send")
+        worker.run(minutes=1)
+        assert (sent(), list(youtube.banned)) == (reversible, [])
+        assert "Ban needs confirming" in owner.card("Ugpending-ban")
+        assert "/channels/1/audit/restored" in owner.get("/channels/1/review")
+        assert "@pending-ban" in owner.get("/channels/1/audit/restored")
+        assert "Confirmed 2 rejections" in owner.post("/channels/1/audit/restored", confirm="")
+        worker.run(minutes=4)
+    assert sent() == sorted(reversible + final)
+    assert [author for _, author in youtube.banned] == ["@pending-ban"]
 
 
 def check_scanning(owner, worker, youtube, alerts, facts):

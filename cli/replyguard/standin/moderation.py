@@ -17,6 +17,8 @@ class Moderation:
     accepted: list[tuple[str, list[str]]] = field(default_factory=list)
     # A call that fails on one id acts on the others all the same.
     acts_despite_bad_ids: bool = False
+    # What a deleted comment fails a call with. YouTube may also say forbidden or processingFailure.
+    deleted_reason: str = "commentNotFound"
     # A hold of a comment that a moderator has published succeeds, and does nothing.
     ignores_holds_once_published: bool = False
     # This many of the next calls take effect, and then answer with a server error.
@@ -24,9 +26,9 @@ class Moderation:
     published: set[str] = field(default_factory=set)
 
 
-def _refusal_reason(comment: Comment | None) -> str | None:
+def _refusal_reason(comment: Comment | None, deleted_reason: str) -> str | None:
     if comment is None or {comment.status, (comment.parent or comment).status} & {DELETED, REJECTED}:
-        return "commentNotFound"
+        return deleted_reason
     if comment.video.channel.id != g.owner:
         return "processingFailure"
     if comment.author == comment.video.channel.handle:
@@ -58,7 +60,7 @@ def add_routes(api: Api) -> Moderation:
         if ban and status != REJECTED:
             raise ApiError("banWithoutReject")
         with api.lock:
-            reasons = {id: _refusal_reason(api.comments.get(id)) for id in ids()}
+            reasons = {id: _refusal_reason(api.comments.get(id), moderation.deleted_reason) for id in ids()}
             first_reason = next(filter(None, reasons.values()), None)
             if first_reason is None or moderation.acts_despite_bad_ids:
                 for id in (id for id, reason in reasons.items() if reason is None):

@@ -1,7 +1,7 @@
 """Loads a page of comments for the templates, and reads which comments a request has selected."""
 
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 from flask import abort, request
@@ -37,8 +37,8 @@ def requested_selection(channel: Channel, **defaults: Any) -> Selection:
     return Selection(channel.id, CommentFilter.from_query(request.args, reader_zone(), **defaults))
 
 
-def listing_of(channel: Channel, selection: Selection) -> Listing:
-    page = page_of(selection, request.args.get("after"))
+def listing_of(channel: Channel, selection: Selection, page: Page | None = None) -> Listing:
+    page = page or page_of(selection, request.args.get("after"))
     return Listing(
         selection.wanted,
         page,
@@ -66,6 +66,8 @@ def requested_ids(field: str = "ids") -> list[int]:
 
 def requested_comments(channel: Channel) -> tuple[list[int], dict[int, list[int]]]:
     """All selected ids, with each card in `groups` expanded to its copies, and those copies by card."""
-    groups = requested_ids("groups")
+    # A group whose card gave no size stands for all its copies.
+    sizes = chain(requested_ids("sizes"), repeat(MOST_AT_ONCE))
+    groups = dict(zip(requested_ids("groups"), sizes, strict=False))
     copies = copies_by_leader(requested_selection(channel), groups) if groups else {}
     return list(chain(requested_ids(), *copies.values()))[:MOST_AT_ONCE], copies

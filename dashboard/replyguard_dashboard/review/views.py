@@ -75,7 +75,7 @@ def news(channel: Channel) -> dict[str, Any]:
     banner = get_template_attribute("notices.html", "banner")
     return {
         "comments": [
-            {"id": comment.id, "text": str(comment.text_hash), "threat": Kind.THREAT in comment.kinds}
+            {"id": comment.id, "text": str(comment.text_hash or ""), "threat": Kind.THREAT in comment.kinds}
             for comment in page_of(selection, request.args.get("after")).comments
         ],
         "stopped": ending.state == "stopped",

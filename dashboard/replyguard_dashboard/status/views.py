@@ -6,6 +6,7 @@ from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to, 
 from replyguard_server.channels import setup
 from replyguard_server.channels.notices import banner_for
 from replyguard_server.decisions import actions, delivery
+from replyguard_server.outbox import forecast
 from replyguard_server.retention import expiring
 from replyguard_server.scanning import watching
 from replyguard_server.scanning.status import status_of
@@ -58,7 +59,8 @@ def watch(channel: Channel) -> ResponseReturnValue:
 @channel_member
 def send_now(channel: Channel) -> ResponseReturnValue:
     actions.send_now(channel)
-    return redirect_to(".index", "The decisions go out as soon as the quota allows.")
+    wait = forecast.time_to_send(delivery.is_pending(channel.id))
+    return redirect_to(".index", f"Sending what is waiting. {forecast.in_words(channel.id, wait)}")
 
 
 @blueprint.post("/channels/<int:channel_id>/status/retry")

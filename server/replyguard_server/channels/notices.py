@@ -8,7 +8,7 @@ from replyguard_server.alerts.settings import settings_of
 from replyguard_server.channels.setup import has_key
 from replyguard_server.clock import now
 from replyguard_server.database import db
-from replyguard_server.decisions.delivery import count_decisions, has_failed
+from replyguard_server.decisions.delivery import count_decisions, has_failed, is_unconfirmed
 from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.alerts import ChannelCheck
 from replyguard_server.tables.channels import Channel
@@ -26,11 +26,13 @@ STALLED = (
 
 
 class Notice(NamedTuple):
-    topic: Literal["disk", "worker", "scanning", "connection", "failures", "evidence", "holds", "alerts"]
+    topic: Literal[
+        "disk", "worker", "scanning", "connection", "failures", "evidence", "holds", "alerts", "restored"
+    ]
     level: Literal["warning", "danger"]
     text: str
     # The page with the remedy.
-    page: Literal["status", "connection", "key", "alerts"] = "status"
+    page: Literal["status", "connection", "key", "alerts", "restored"] = "status"
     # While it stands, an empty list proves nothing.
     stops_checking: bool = False
 
@@ -49,6 +51,9 @@ def banner_for(channel: Channel) -> list[Notice]:
         notices.insert(0, Notice("worker", "warning", text, stops_checking=True))
     if failed := settings_of(channel.id).failed_services:
         notices.append(Notice("alerts", "warning", f"The last alert did not reach {failed}.", "alerts"))
+    if restored := count_decisions(is_unconfirmed(channel.id)):
+        text = f"{counted(restored, 'rejection')} from the restored backup will not be sent until confirmed."
+        notices.append(Notice("restored", "warning", text, "restored"))
     return notices
 
 

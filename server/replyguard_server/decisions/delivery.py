@@ -35,6 +35,10 @@ def has_failed(channel_id: int) -> ColumnElement[bool]:
     return and_(Decision.state == Delivery.FAILED, Decision.channel_id == channel_id, ~Decision.dismissed)
 
 
+def is_unconfirmed(channel_id: int) -> ColumnElement[bool]:
+    return and_(Decision.state == Delivery.UNCONFIRMED, Decision.channel_id == channel_id)
+
+
 def count_decisions(condition: ColumnElement[bool]) -> int:
     return db.session.scalars(select(func.count()).select_from(Decision).where(condition)).one()
 

@@ -1,7 +1,9 @@
 """Adds decisions to comments' histories, and works out what YouTube must be told."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from sqlalchemy import insert, select, update
@@ -12,12 +14,19 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
 from replyguard_server.database.transactions import transaction
-from replyguard_server.decisions.delivery import latest_decisions
 from replyguard_server.pile_ons.requests import request_search
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import GONE, THREAT_PRIORITY, Action, StoredComment, Visibility
-from replyguard_server.tables.decisions import FINAL_ACTIONS, AuditEntry, Decision, Delivery
+from replyguard_server.tables.decisions import (
+    FINAL_ACTIONS,
+    SETTLED,
+    AuditEntry,
+    Decision,
+    Delivery,
+    SendPriority,
+)
 from replyguard_server.wording import counted
+from replyguard_server.youtube.client import MAX_IDS
 
 UNDO_TIME = timedelta(minutes=1)
 CHUNK = 2000
@@ -37,6 +46,7 @@ class Subject(NamedTuple):
     channel_id: int
     video_id: int | None
     author_id: str | None
+    text_hash: int | None
     visibility: Visibility
     priority: int
     action: Action | None
@@ -47,6 +57,8 @@ class Choice(NamedTuple):
 
     action: Action | None
     earlier_action: Action | None
+    # The earlier decision that an undo brings back. The action is then still that person's, or that rule's.
+    restored: Decision | None = None
 
 
 class Outcome(NamedTuple):
@@ -56,8 +68,15 @@ class Outcome(NamedTuple):
     skipped: int
 
 
-# Given a comment and its latest decision, what to do next, or None to leave the comment alone.
-Chooser = Callable[[Subject, Decision | None], Choice | None]
+# A comment's decisions, latest first.
+History = Sequence[Decision]
+# What to do next with a comment, or None to leave it alone.
+Chooser = Callable[[Subject, History], Choice | None]
+
+
+def threat_priorities() -> Iterator[SendPriority]:
+    """The priority of each threat in one decision."""
+    return chain(repeat(SendPriority.THREAT, MAX_IDS), repeat(SendPriority.BULK_THREAT))
 
 
 def add_decisions(
@@ -73,67 +92,87 @@ def add_decisions(
     Each chunk has its own transaction, so that a large selection does not lock the channel for long.
     """
     ids, count = sorted(set(comment_ids)), 0
-    entry = None
+    entry, priorities = None, threat_priorities()
     for at in range(0, len(ids), CHUNK):
         with transaction():
             lock_channel(channel.id)
-            if choices := _plan_chunk(channel, ids[at : at + CHUNK], choose):
+            if steps := _choose_steps(channel, ids[at : at + CHUNK], choose):
                 entry = entry or audit.record(channel.id, actor, summary)
-                count += len(choices)
+                count += len(steps)
                 entry.summary = summary.format(counted(count, "comment"))
-                _store(choices, entry, automatic)
+                rows = [
+                    _plan(channel, step, priorities) | _authorship(step.choice.restored, actor, automatic)
+                    for step in steps
+                ]
+                _store(entry, steps, rows)
     return Outcome(entry.id if entry else None, count, len(ids) - count)
 
 
-def _plan_chunk(channel: Channel, ids: list[int], choose: Chooser) -> list[tuple[Subject, dict[str, Any]]]:
+class _Step(NamedTuple):
+    comment: Subject
+    last: Decision | None
+    choice: Choice
+
+
+def _choose_steps(channel: Channel, ids: list[int], choose: Chooser) -> list[_Step]:
     columns = select(*(getattr(StoredComment, name) for name in Subject._fields))
     comments = map(Subject._make, db.session.execute(columns.where(StoredComment.id.in_(ids))))
-    latest = latest_decisions(ids)
+    histories = defaultdict(list)
+    decisions = select(Decision).where(Decision.comment_id.in_(ids)).order_by(Decision.id.desc())
+    for decision in db.session.scalars(decisions.execution_options(populate_existing=True)):
+        histories[decision.comment_id].append(decision)
     return [
-        (comment, _plan(channel, comment, latest.get(comment.id), choice))
+        _Step(comment, next(iter(histories[comment.id]), None), choice)
         for comment in comments
-        if comment.channel_id == channel.id and (choice := choose(comment, latest.get(comment.id)))
+        if comment.channel_id == channel.id and (choice := choose(comment, histories[comment.id]))
     ]
 
 
-def _store(choices: list[tuple[Subject, dict[str, Any]]], entry: AuditEntry, automatic: bool) -> None:
+def _store(entry: AuditEntry, steps: list[_Step], rows: list[dict[str, Any]]) -> None:
     connection = db.session.connection()
-    earlier = update(Decision).where(Decision.comment_id.in_([comment.id for comment, _ in choices]))
-    unfinished = Decision.state.not_in([Delivery.DONE, Delivery.REPLACED])
+    earlier = update(Decision).where(Decision.comment_id.in_([step.comment.id for step in steps]))
+    unfinished = Decision.state.not_in(SETTLED)
     connection.execute(earlier.where(unfinished).values(state=Delivery.REPLACED))
     connection.execute(earlier.where(Decision.check_at.is_distinct_from(None)).values(check_at=None))
     batch = insert(Decision).values(
-        channel_id=entry.channel_id,
-        batch_id=entry.id,
-        actor_name=entry.actor_name,
-        automatic=automatic,
-        created_at=entry.created_at,
+        channel_id=entry.channel_id, batch_id=entry.id, created_at=entry.created_at
     )
-    connection.execute(batch, [choice for _, choice in choices])
-    for action in {choice["action"] for _, choice in choices}:
-        changed = [comment.id for comment, choice in choices if choice["action"] is action]
+    connection.execute(batch, rows)
+    for action in {step.choice.action for step in steps}:
+        changed = [step.comment.id for step in steps if step.choice.action is action]
         connection.execute(update(StoredComment).where(StoredComment.id.in_(changed)).values(action=action))
     request_search(
-        comment.video_id for comment, choice in choices if Action.KEEP in (comment.action, choice["action"])
+        step.comment.video_id for step in steps if Action.KEEP in (step.comment.action, step.choice.action)
     )
 
 
-def _plan(channel: Channel, comment: Subject, last: Decision | None, choice: Choice) -> dict[str, Any]:
+def _authorship(restored: Decision | None, actor: Actor, automatic: bool) -> dict[str, Any]:
+    return {
+        "actor_name": restored.actor_name if restored else actor.name,
+        "automatic": restored.automatic if restored else automatic,
+        "restored_batch_id": restored and restored.origin_batch_id,
+        "outdated": bool(restored and restored.outdated),
+    }
+
+
+def _plan(channel: Channel, step: _Step, threats: Iterator[SendPriority]) -> dict[str, Any]:
+    comment, last, choice = step
     unfinished = last is not None and last.state is not Delivery.DONE
     in_doubt = last is not None and unfinished and (last.may_have_arrived or last.in_doubt)
     undecided_visibility = comment.visibility
-    if last is not None and (comment.action is not None or unfinished):
+    if last is not None and (comment.action is not None or last.state is Delivery.PENDING):
         undecided_visibility = last.undecided_visibility
     wanted = WANTED[choice.action] if choice.action else undecided_visibility
     gone = comment.visibility in GONE
     needs_call = not gone and not channel.imported and (wanted is not comment.visibility or in_doubt)
+    is_threat = needs_call and comment.priority >= THREAT_PRIORITY
     return {
         "comment_id": comment.id,
         "action": choice.action,
         "earlier_action": choice.earlier_action,
         "undecided_visibility": undecided_visibility,
         "wanted": wanted,
-        "urgent": comment.priority >= THREAT_PRIORITY,
+        "priority": int(next(threats) if is_threat else SendPriority.ROUTINE),
         "not_before": now() + UNDO_TIME if choice.action in FINAL_ACTIONS else now(),
         "state": Delivery.PENDING if needs_call else Delivery.DONE,
         "note": ALREADY_GONE if gone else None,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import Integer, cast, func, select, update
+from sqlalchemy import ColumnElement, func, select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
@@ -14,7 +14,7 @@ from replyguard_server.decisions.delivery import SETTLING_TIME, is_pending
 from replyguard_server.decisions.history import ALREADY_GONE
 from replyguard_server.tables.channels import Connection
 from replyguard_server.tables.comments import Action, StoredComment, Visibility
-from replyguard_server.tables.decisions import Decision, Delivery
+from replyguard_server.tables.decisions import Decision, Delivery, SendPriority
 from replyguard_server.youtube.client import MAX_IDS
 
 _BANS = Decision.action.is_not_distinct_from(Action.BAN).label("bans")
@@ -26,12 +26,18 @@ class Batch(NamedTuple):
     ban: bool
     lot: int
     size: int
-    urgent: bool
+    priority: int
     waiting_since: datetime
 
     @property
     def key(self) -> tuple[int, Visibility, bool, int]:
         return self.channel_id, self.wanted, self.ban, self.lot
+
+    @property
+    def place_in_line(self) -> tuple[int, bool, datetime]:
+        """Threats first, backlogs last, and otherwise the longest waiting."""
+        threat = self.priority if self.priority >= SendPriority.BULK_THREAT else 0
+        return -threat, self.size > MAX_IDS, self.waiting_since
 
 
 class Item(NamedTuple):
@@ -42,22 +48,27 @@ class Item(NamedTuple):
     comment_id: int
     youtube_id: str
     thread_id: str
+    text_hash: int | None
     refreshed_at: datetime
     attempts: int
     may_have_arrived: bool
 
 
-def waiting_batches() -> list[Batch]:
-    """Threats first, then the longest waiting. Channels with a dead connection are left out."""
+def pending_batches(*conditions: ColumnElement[bool], by_priority: bool = False) -> list[Batch]:
+    """Channels with a dead connection are left out."""
     key = (Decision.channel_id, Decision.wanted, _BANS, Decision.lot)
     query = (
-        select(*key, func.count(), func.max(cast(Decision.urgent, Integer)), func.min(Decision.not_before))
+        select(*key, func.count(), func.max(Decision.priority), func.min(Decision.not_before))
         .join(Connection, Connection.channel_id == Decision.channel_id)
-        .where(Decision.state == Delivery.PENDING, Decision.not_before <= now(), Connection.died_at.is_(None))
-        .group_by(*key)
+        .where(Decision.state == Delivery.PENDING, Connection.died_at.is_(None), *conditions)
+        .group_by(*key, *([Decision.priority] if by_priority else []))
     )
-    batches = map(Batch._make, db.session.execute(query))
-    return sorted(batches, key=lambda batch: (not batch.urgent, batch.waiting_since))
+    return list(map(Batch._make, db.session.execute(query)))
+
+
+def waiting_batches() -> list[Batch]:
+    """Those that may be sent, in the order for sending."""
+    return sorted(pending_batches(Decision.not_before <= now()), key=lambda batch: batch.place_in_line)
 
 
 @transaction()
@@ -68,7 +79,7 @@ def claim(batch: Batch) -> list[Item]:
         select(Decision.id)
         .where(is_pending(batch.channel_id), Decision.not_before <= now(), _BANS.is_(batch.ban))
         .filter_by(wanted=batch.wanted, lot=batch.lot)
-        .order_by(Decision.urgent.desc(), Decision.id)
+        .order_by(Decision.priority.desc(), Decision.id)
         .limit(MAX_IDS)
     )
     query = select(
@@ -77,6 +88,7 @@ def claim(batch: Batch) -> list[Item]:
         Decision.comment_id,
         StoredComment.youtube_id,
         StoredComment.thread_id,
+        StoredComment.text_hash,
         StoredComment.refreshed_at,
         Decision.attempts,
         Decision.may_have_arrived,

@@ -16,7 +16,7 @@ def _due_batches() -> list[Batch]:
     return [
         batch
         for batch in waiting_batches()
-        if (window := pacing.window(usage, batch.size, batch.urgent)) is not None
+        if (window := pacing.window(usage, batch.size, batch.priority)) is not None
         and batch.waiting_since + window <= now()
     ]
 

@@ -3,32 +3,33 @@
 from datetime import timedelta
 
 from replyguard_server.clock import now
+from replyguard_server.tables.decisions import SendPriority
 from replyguard_server.youtube.client import MAX_IDS, MODERATION_COST
-from replyguard_server.youtube.quota import Usage
+from replyguard_server.youtube.quota import THREAT_RESERVE, Usage
 
 DAY = timedelta(days=1)
 
 # Shares of the daily quota. Part-filled calls draw on an allowance that grows through the day.
 OPENING_ALLOWANCE = 0.05
 CLOSING_ALLOWANCE = 0.26
-# Past this, even threats and full batches wait, so that reading goes on.
+# Past this even threats wait a little, so that reading goes on. Other decisions stop short of it.
 HEAVY_USE = 0.5
-KEPT_FOR_THREATS = 0.05
 
 SHORTEST_WINDOW = timedelta(seconds=5)
 WINDOW_FOR_THE_LAST_CALL = timedelta(minutes=10)
 LONGEST_WINDOW = timedelta(minutes=30)
 
 
-def window(usage: Usage, size: int, urgent: bool) -> timedelta | None:
+def window(usage: Usage, size: int, priority: int) -> timedelta | None:
     """How long a batch waits for more decisions to join it. None while there is no quota for it."""
     until_reset = usage.resets_at - now()
-    heavy = usage.moderating >= HEAVY_USE * usage.limit
-    if usage.left < MODERATION_COST:
+    reserve = 0 if priority == SendPriority.THREAT else THREAT_RESERVE * usage.limit
+    if usage.left < MODERATION_COST + reserve:
         return None
-    if urgent:
+    heavy = usage.moderating + reserve >= HEAVY_USE * usage.limit
+    if priority == SendPriority.THREAT or (priority > SendPriority.ROUTINE and size < MAX_IDS):
         return min(until_reset * MODERATION_COST / usage.left, LONGEST_WINDOW) if heavy else timedelta(0)
-    if heavy or usage.left < MODERATION_COST + KEPT_FOR_THREATS * usage.limit:
+    if heavy:
         return None
     if size >= MAX_IDS:
         return timedelta(0)

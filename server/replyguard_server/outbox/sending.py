@@ -12,6 +12,7 @@ from replyguard_server.database import db
 from replyguard_server.database.locks import lock_channel
 from replyguard_server.database.transactions import transaction
 from replyguard_server.decisions.delivery import SETTLING_TIME
+from replyguard_server.decisions.edits import EDITED_FIRST
 from replyguard_server.outbox import splitting
 from replyguard_server.outbox.batches import (
     Batch,
@@ -20,11 +21,10 @@ from replyguard_server.outbox.batches import (
     backoff,
     claim,
     mark_done,
-    mark_gone,
     mark_refused,
 )
-from replyguard_server.tables.channels import Channel
-from replyguard_server.tables.comments import StoredComment, Visibility
+from replyguard_server.outbox.held_listing import read_held
+from replyguard_server.tables.comments import StoredComment, Visibility, hash_text
 from replyguard_server.tables.decisions import Decision, Delivery
 from replyguard_server.youtube.client import MAX_IDS, YouTube
 from replyguard_server.youtube.connection import credentials_for, mark_dead
@@ -44,10 +44,7 @@ STATUSES = {
 }
 # With the backoff, about four hours of trying.
 MOST_ATTEMPTS = 10
-# processingFailure means either a fault at YouTube or a bad id. Only a bad id persists.
-ATTEMPTS_BEFORE_SUSPICION = 3
 FRESH_ENOUGH = timedelta(days=1)
-TOO_OLD = "YouTube cannot moderate a comment this old through its API. Use YouTube Studio."
 HOLD_IGNORED = "YouTube accepted the hold but still shows the comment, as it may for one approved before."
 
 log = structlog.get_logger()
@@ -79,14 +76,30 @@ def send(batch: Batch) -> None:
 def _call(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> None:
     if batch.wanted is Visibility.REJECTED:
         _refresh_evidence(youtube, batch, items)
+    if batch.wanted is Visibility.PUBLISHED and not (items := _drop_edited(youtube, batch, items)):
+        return
     try:
         youtube.set_moderation_status([item.youtube_id for item in items], STATUSES[batch.wanted], batch.ban)
-    except (NotFoundError, RefusedError) as error:
+    except YouTubeError as error:
+        if not isinstance(error, NotFoundError) and error.reason not in splitting.BAD_ID_REASONS:
+            raise
         log.warning("decisions refused", channel=batch.channel_id, comments=len(items), reason=error.reason)
-        _handle_refusal(youtube, batch, items, error)
+        splitting.find_bad_ids(youtube, batch, items, error)
     else:
         log.info("decisions sent", channel=batch.channel_id, comments=len(items), status=batch.wanted.value)
         mark_done(batch, items)
+
+
+def _drop_edited(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> list[Item]:
+    """Read held comments once more before publishing them, as the scanner may have missed an edit."""
+    texts = read_held(youtube, batch.channel_id, items).texts
+    edited = [
+        item
+        for item in items
+        if item.youtube_id in texts and item.text_hash not in (None, hash_text(texts[item.youtube_id]))
+    ]
+    mark_refused(edited, state=Delivery.FAILED, note=EDITED_FIRST, outdated=True)
+    return [item for item in items if item not in edited]
 
 
 def _refresh_evidence(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> None:
@@ -101,32 +114,9 @@ def _refresh_evidence(youtube: YouTube, batch: Batch, items: Sequence[Item]) -> 
                 db.session.execute(unchanged.values(refreshed_at=now()))
 
 
-def _handle_refusal(youtube: YouTube, batch: Batch, items: Sequence[Item], error: YouTubeError) -> None:
-    missing, legacy = isinstance(error, NotFoundError), error.reason == "operationNotSupported"
-    if len(items) == 1:
-        if missing:
-            mark_gone(batch, items)
-        else:
-            mark_refused(items, state=Delivery.FAILED, note=TOO_OLD if legacy else str(error))
-        return
-    # YouTube does not say whether it acted on the other ids.
-    mark_refused(items, in_doubt=True)
-    if missing:
-        channel = db.session.get_one(Channel, batch.channel_id)
-        splitting.drop_missing(youtube, batch, str(channel.youtube_id), items)
-    elif legacy:
-        splitting.set_legacy_apart(items)
-    elif error.reason == "forbidden":
-        splitting.set_apart(items)
-    else:
-        raise error
-
-
 def _postpone(items: Sequence[Item], error: PassingError) -> None:
     attempts = 1 + min(item.attempts for item in items)
-    if error.reason == "processingFailure" and attempts >= ATTEMPTS_BEFORE_SUSPICION and len(items) > 1:
-        splitting.set_apart(items)
-    elif attempts >= MOST_ATTEMPTS:
+    if attempts >= MOST_ATTEMPTS:
         amend(items, state=Delivery.FAILED, note=str(error))
     else:
         amend(items, not_before=now() + backoff(attempts), note=str(error))

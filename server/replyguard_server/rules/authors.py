@@ -12,6 +12,7 @@ from replyguard_server.audit import Actor
 from replyguard_server.database import db, upsert
 from replyguard_server.database.locks import lock_channel
 from replyguard_server.database.transactions import transaction
+from replyguard_server.rules.holds import withdraw_unsent_holds
 from replyguard_server.rules.reapplying import reapply
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
@@ -48,6 +49,7 @@ def set_standing(channel: Channel, author_id: str, standing: Standing | None, ac
         )
     audit.record(channel.id, actor, SUMMARIES[standing], author_id)
     reapply(channel.id, (StoredComment.channel_id == channel.id) & (StoredComment.author_id == author_id))
+    withdraw_unsent_holds(channel, actor)
 
 
 def _name(channel_id: int, author_id: InstrumentedAttribute[Any]) -> ScalarSelect[str | None]:

@@ -10,6 +10,7 @@ from replyguard_server.database import db, storable
 from replyguard_server.database.locks import lock_channel
 from replyguard_server.database.transactions import transaction
 from replyguard_server.rules.flagging import Rules, matcher, rules_for
+from replyguard_server.rules.holds import withdraw_unsent_holds
 from replyguard_server.rules.reapplying import request_reapplication
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.rules import ChannelRules, HoldConsent, HoldRule
@@ -67,6 +68,7 @@ def save_rules(channel: Channel, rules: Rules, actor: Actor) -> None:
         changes.append(f"Stopped holding {HELD_BY_RULE[rule]} automatically")
     for change in changes:
         audit.record(channel.id, actor, change)
+    withdraw_unsent_holds(channel, actor)
 
 
 def _flagging_changes(before: Rules, after: Rules) -> list[str]:

@@ -10,12 +10,12 @@ from replyguard_server.database import db
 from replyguard_server.database.bulk import insert_comments
 from replyguard_server.database.planning import using
 from replyguard_server.decisions.delivery import recently_sent
+from replyguard_server.decisions.edits import outdate_decisions
 from replyguard_server.scanning.turn import Turn
 from replyguard_server.tables.base import UtcDateTime
 from replyguard_server.tables.comments import (
     BY_YOUTUBE_ID,
     UNSCORED_BY_ARRIVAL,
-    Action,
     EarlierText,
     Flag,
     StoredComment,
@@ -128,8 +128,7 @@ def _replace_text(turn: Turn, row: AnyRow, comment: RemoteComment) -> None:
     live = edited and turn.is_live(comment.updated_at)
     _change([row.id], text=comment.text, text_hash=hash_text(comment.text), live=live, **_NO_VERDICT)
     if edited:
-        # A Keep approved the earlier text only. A hold or a rejection still applies.
-        _change([row.id], StoredComment.action == Action.KEEP, action=None)
+        outdate_decisions(row.id)
 
 
 def move(ids: list[int], source: Visibility, target: Visibility) -> None:

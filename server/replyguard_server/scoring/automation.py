@@ -1,30 +1,18 @@
 """What follows when comments are flagged: automatic holds, alerts and the search for pile-ons."""
 
-from collections import defaultdict
 from collections.abc import Collection
 
 from replyguard_detector.verdict import Kind
 from replyguard_server.alerts.queue import abuse_page, raise_alert
-from replyguard_server.audit import Actor
 from replyguard_server.database import db
 from replyguard_server.database.transactions import transaction
-from replyguard_server.decisions.history import Choice, Subject, add_decisions
-from replyguard_server.detection import current_detector
+from replyguard_server.decisions.edits import prioritize_threats
 from replyguard_server.pile_ons.requests import request_search
-from replyguard_server.rules.flagging import rules_for
+from replyguard_server.rules.holds import hold_by_rules
 from replyguard_server.rules.scored import SCORED, Scored, read_scored
 from replyguard_server.tables.alerts import AlertKind
 from replyguard_server.tables.channels import Channel, Video
-from replyguard_server.tables.comments import GONE, THREAT_PRIORITY, Action, Flag, StoredComment, Visibility
-from replyguard_server.tables.decisions import Decision
-from replyguard_server.tables.rules import HoldRule
-from replyguard_server.youtube.connection import why_cannot_act
-
-RULE_ACTORS = {
-    HoldRule.ABUSE: Actor("Rule: clear abuse"),
-    HoldRule.BLOCKED_WORD: Actor("Rule: blocked word"),
-    HoldRule.BLOCKED_AUTHOR: Actor("Rule: blocked author"),
-}
+from replyguard_server.tables.comments import GONE, THREAT_PRIORITY, Action, Flag, StoredComment
 
 
 @transaction()
@@ -40,7 +28,8 @@ def on_scored(channel_id: int, comment_ids: Collection[int], live: bool) -> None
     abusive = [comment for comment in comments if comment.flag is Flag.ABUSIVE]
     request_search((comment.video_id for comment in abusive), live)
     if live:
-        _hold(channel, comments)
+        prioritize_threats([comment.id for comment in comments if comment.priority >= THREAT_PRIORITY])
+        hold_by_rules(channel, comments)
         for comment in abusive:
             if (
                 comment.priority >= THREAT_PRIORITY
@@ -48,24 +37,6 @@ def on_scored(channel_id: int, comment_ids: Collection[int], live: bool) -> None
                 and comment.visibility not in GONE
             ):
                 _alert_of_threat(channel, comment)
-
-
-def _hold(channel: Channel, comments: list[Scored]) -> None:
-    rules = rules_for(channel.id)
-    if not rules.holds or why_cannot_act(channel):
-        return
-    threshold = current_detector().hold_threshold
-    caught = defaultdict(list)
-    for comment in comments:
-        if rule := rules.hold_rule(*comment.rule_input(), threshold):
-            caught[rule].append(comment.id)
-    for rule, ids in caught.items():
-        add_decisions(channel, ids, _hold_if_undecided, RULE_ACTORS[rule], "Hold {}", automatic=True)
-
-
-def _hold_if_undecided(comment: Subject, _last: Decision | None) -> Choice | None:
-    undecided = comment.action is None and comment.visibility is Visibility.PUBLISHED
-    return Choice(Action.HOLD, None) if undecided else None
 
 
 def _alert_of_threat(channel: Channel, comment: Scored) -> None:

@@ -1,7 +1,7 @@
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from replyguard_server.clock import now
@@ -33,10 +33,26 @@ class Delivery(StrEnum):
     FAILED = "failed"
     # Undone, or overtaken by a later decision, before it was known to have taken effect.
     REPLACED = "replaced"
+    # A rejection from a restored backup. It may have been undone since, so it waits for a person.
+    UNCONFIRMED = "unconfirmed"
+
+
+SETTLED = (Delivery.DONE, Delivery.REPLACED)
+
+
+class SendPriority(IntEnum):
+    """These numbers are stored."""
+
+    ROUTINE = 0
+    # Someone asked for it to go without waiting for more decisions to share its call.
+    HURRIED = 1
+    # Beyond the threats of one decision that fill a call. Like any backlog, it leaves the reserve alone.
+    BULK_THREAT = 2
+    THREAT = 3
 
 
 class Decision(Base):
-    """One step in a comment's history. Only a comment's latest can be pending or failed."""
+    """One step in a comment's history. Only a comment's latest can be pending, failed or unconfirmed."""
 
     __tablename__ = "decisions"
     __table_args__ = (
@@ -60,10 +76,14 @@ class Decision(Base):
     # What an undo goes back to: the earlier action or, without one, the undecided comment's visibility.
     earlier_action: Mapped[Action | None]
     undecided_visibility: Mapped[Visibility]
+    # For an undo that brings an earlier decision back, the batch in which that one was made.
+    restored_batch_id: Mapped[int | None]
+    # The author has edited the comment since, so this must not be what publishes it.
+    outdated: Mapped[bool] = mapped_column(server_default=false())
 
     # What YouTube is asked for.
     wanted: Mapped[Visibility]
-    urgent: Mapped[bool]
+    priority: Mapped[int] = mapped_column(server_default="0")
     not_before: Mapped[datetime]
     state: Mapped[Delivery]
     note: Mapped[str | None]
@@ -85,7 +105,13 @@ class Decision(Base):
     @property
     def final(self) -> bool:
         """A rejection that has gone to YouTube, or is on its way there."""
-        return self.action in FINAL_ACTIONS and self.may_have_arrived and self.state is not Delivery.FAILED
+        stopped = self.state in (Delivery.FAILED, Delivery.UNCONFIRMED)
+        return self.action in FINAL_ACTIONS and self.may_have_arrived and not stopped
+
+    @property
+    def origin_batch_id(self) -> int:
+        """The batch whose undo takes this action back."""
+        return self.restored_batch_id or self.batch_id
 
     @property
     def undoable(self) -> bool:

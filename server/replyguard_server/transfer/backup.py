@@ -10,11 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from sqlalchemy import make_url
+from sqlalchemy import URL, make_url
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.clock import now
 from replyguard_server.database.compaction import compact_sqlite
+from replyguard_server.decisions.restored import suspend_rejections
 from replyguard_server.settings import SECRET_KEY_FILE, Settings
 
 SQLITE_COPY = "replyguard.db"
@@ -68,9 +69,11 @@ def restore_backup(settings: Settings, source: Path) -> None:
                 f"The backup has another key. Set REPLYGUARD_SECRET_KEY to the one in its {SECRET_KEY_FILE}."
             )
         if settings.uses_sqlite:
+            suspend_rejections(URL.create("sqlite", database=str(copy)))
             shutil.move(copy, _sqlite_file(settings))
         else:
             _run_postgres_tool(settings, "pg_restore", "--single-transaction", "--no-owner", str(copy))
+            suspend_rejections(settings.database)
 
 
 def _require_no_database(database: Path) -> None:

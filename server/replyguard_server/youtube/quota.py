@@ -19,6 +19,8 @@ from replyguard_server.youtube.errors import QuotaError
 
 PACIFIC = ZoneInfo("America/Los_Angeles")
 MODERATION_RESERVE = 0.3
+# Neither reading nor any other decision may spend this last share.
+THREAT_RESERVE = 0.05
 # Once YouTube says that the quota is gone, it is asked again this often, since its reset can come late.
 PROBE_INTERVAL = timedelta(minutes=30)
 
@@ -42,7 +44,8 @@ class Usage:
 
     @property
     def reading_limit(self) -> int:
-        return self.limit - max(self.moderating, round(self.limit * MODERATION_RESERVE))
+        reserved = max(self.moderating + self.limit * THREAT_RESERVE, self.limit * MODERATION_RESERVE)
+        return max(0, self.limit - round(reserved))
 
     @property
     def left_for_reading(self) -> int:

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from replyguard_server.tables.comments import Action
-from tests.dashboard.comments import actions_on, comment, connect, save, tipped
+from tests.dashboard.comments import actions_on, comment, connect, edit, save, tipped
 
 DECISIONS = "/channels/1/decisions"
 FROM_SCRIPT = {"Accept": "application/json"}
@@ -102,8 +102,33 @@ def test_a_damaged_request_is_refused(connected, owner):
         {"action": "burn"},
         {"ids": "1 x"},
         {"ids": "-1"},
+        {"texts": "x"},
         {"ids": "9" * 30},
         {"ids": "1 " * 20_001},
     ]:
         response = owner.post(DECISIONS, data={"action": "keep", "ids": "1"} | form, headers=FROM_SCRIPT)
         assert (response.status_code, bool(response.json["error"])) == (400, True)
+
+
+def test_a_group_stands_for_no_more_copies_than_its_card_counted(site, connected, owner):
+    copies = save(site, *(comment(connected, "spam, fool") for _ in range(3)))
+    owner.post(f"{DECISIONS}?tab=review", data={"action": "hold", "groups": "2", "sizes": "2"})
+    assert actions_on(site, *copies) == [Action.HOLD, Action.HOLD, None]
+
+
+def test_an_edit_during_the_confirmation_stops_the_whole_decision(site, connected, owner):
+    comments = save(site, comment(connected, "you idiot"), comment(connected, "you fool"))
+    asked = owner.post(f"{DECISIONS}/preview?tab=review", data={"action": "keep", "all": "yes"}).json
+    edit(site, comments[1], "<b>I will find you")
+    refusal = owner.post(DECISIONS, data={"action": "keep", "ids": asked["ids"], "texts": asked["texts"]})
+    assert (refusal.status_code, actions_on(site, *comments)) == (409, [None, None])
+    assert "&lt;b&gt;I will find you" in refusal.json["html"] and "you idiot" not in refusal.json["html"]
+
+
+def test_the_confirmation_and_the_answer_give_the_time_that_the_quota_takes(site, connected, owner):
+    site.config["SETTINGS"] = site.config["SETTINGS"].model_copy(update={"youtube_daily_quota": 200})
+    save(site, *(comment(connected, "spam, fool") for _ in range(300)))
+    ids, words = preview(owner, action="hold", all="yes")
+    message = owner.post(DECISIONS, data={"action": "hold", "ids": ids}).json["message"]
+    for text in (words, message):
+        assert re.search(r"daily quota makes this take about \d+ hours", text)

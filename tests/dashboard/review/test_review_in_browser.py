@@ -1,11 +1,13 @@
 """Working through the queue in Chromium. Any console error fails a test."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
 from replyguard_server.tables.comments import Action
 from tests.dashboard.browsing import DESKTOP, PHONE, check_page
-from tests.dashboard.comments import actions_on, add_video, comment, connect, save
+from tests.dashboard.comments import actions_on, add_video, comment, connect, edit, save
 from tests.support.processes import wait_for
 
 QUEUE = "/channels/1/review"
@@ -105,8 +107,11 @@ def test_a_decision_that_could_not_be_saved_comes_back(site, insults, page):
     expect(page.locator("#toast")).to_contain_text("cannot be reached")
     expect(page.locator(".comment.decided")).to_have_count(0)
     assert actions_on(site, insults[0]) == [None]
-    assert all("ERR_INTERNET_DISCONNECTED" in problem for problem in page.problems)
-    page.problems.clear()
+    expect(page.locator(".comment").first.locator(".unanswered")).to_be_visible()
+    page.context.set_offline(False)
+    press(page, "h")
+    expect_actions(site, insults[:2], [Action.HOLD, None])
+    forgive(page, "ERR_INTERNET_DISCONNECTED")
 
 
 @both_widths
@@ -137,3 +142,79 @@ def test_the_queue_is_accessible_in_each_of_its_states(site, channel, page):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Filters").click()
     check_page(page)
+
+
+def forgive(page, failure):
+    assert page.problems and all(failure in problem for problem in page.problems)
+    page.problems.clear()
+
+
+def test_only_the_text_and_the_comments_that_were_shown_are_decided(site, insults, page):
+    page.goto(f"{QUEUE}?tab=all&q=idiot")
+    first, dialog = page.locator(".comment").first, page.get_by_role("dialog")
+    shown = page.locator(".comment").nth(2)
+    edited = next(insult for insult in insults if str(insult.id) == shown.get_attribute("data-id"))
+    edit(site, edited, "idiot, I will kill you")
+    press(page, "jja")
+    expect(dialog).to_contain_text("idiot, I will kill you")
+    press(page, "a")
+    page.keyboard.press("Enter")
+    expect(page.locator(".comment.current:not(.decided)")).to_contain_text("I will kill you")
+    assert set(actions_on(site, *insults)) == {None}
+    forgive(page, "409")
+
+    press(page, "a")
+    expect(shown).to_contain_text("Kept")
+    page.get_by_label("Select all listed").check()
+    page.get_by_role("button", name="Select all that match").click()
+    expect(first.get_by_role("checkbox")).to_be_checked()
+    expect(shown.get_by_role("checkbox")).not_to_be_checked()
+    press(page, "h")
+    expect(dialog).to_contain_text("Hold 30 comments?")
+    page.keyboard.press("Enter")
+    expect_actions(site, insults, [Action.KEEP if insult is edited else Action.HOLD for insult in insults])
+    page.reload()
+    page.get_by_role("button", name="Undo it").click()
+    expect(page.get_by_text("Undid the decision on 30 comments")).to_be_visible()
+
+
+def test_a_double_tap_or_a_key_never_decides_a_comment_that_was_not_aimed_at(site, insults, page):
+    page.set_viewport_size(PHONE)
+    page.goto(QUEUE)
+    cards, devtools = page.locator(".comment"), page.context.new_cdp_session(page)
+    keep = cards.nth(2).get_by_role("button", name="Keep")
+    keep.scroll_into_view_if_needed()
+    box, start = keep.bounding_box(), time.time()
+    tap = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1}
+    for delay in (0, 0.25):
+        for phase in ("mousePressed", "mouseReleased"):
+            devtools.send("Input.dispatchMouseEvent", {"type": phase, "timestamp": start + delay, **tap})
+        expect(cards.nth(2)).to_contain_text("Kept")
+        # The worst case: the next comment's Keep has come to lie under the finger.
+        cards.nth(3).get_by_role("button", name="Keep").evaluate(
+            "(button, y) => scrollBy(0, button.getBoundingClientRect().top - y)", box["y"]
+        )
+    expect(page.locator(".comment.decided")).to_have_count(1)
+
+    cards.nth(15).scroll_into_view_if_needed()
+    press(page, "h")
+    expect(cards.nth(3)).to_be_in_viewport()
+    cards.nth(5).get_by_role("link").first.focus()
+    press(page, "h")
+    expect_actions(site, insults[:7], [None, None, Action.KEEP, None, None, Action.HOLD, None])
+
+
+def test_a_rejection_whose_answer_was_lost_shows_as_saved_and_can_be_undone(site, insults, page):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.goto(QUEUE)
+    page.route("**/decisions?*", lose_the_answer)
+    press(page, "jr")
+    page.get_by_role("dialog").get_by_role("button", name="Reject").press("Enter")
+    expect(page.locator("#toast")).to_contain_text("your decision was saved")
+    expect(page.locator(".comment.decided")).to_contain_text("Reject pending")
+    page.locator(".comment.decided").get_by_role("button", name="Undo").click()
+    expect(page.locator("#toast")).to_contain_text("Undid the decision on 2 comments")
+    forgive(page, "ERR_FAILED")

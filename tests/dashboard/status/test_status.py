@@ -29,7 +29,7 @@ def test_status_shows_quota_and_failures_and_retries_and_the_log_tells_the_story
     page.goto(f"/channels/{scene.channel.id}/status")
     press(page, "Start watching")
     press(page, "Scan now")
-    expect(page.get_by_text("9,949")).to_be_visible()
+    expect(page.get_by_text("9,948")).to_be_visible()
     expect(page.get_by_text("YouTube refused the request (forbidden)")).to_be_visible()
     check_page(page)
     press(page, "Retry")

@@ -4,7 +4,7 @@ import pytest
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.database import db
-from replyguard_server.decisions import actions
+from replyguard_server.decisions import actions, undoing
 from replyguard_server.decisions.delivery import recently_sent
 from replyguard_server.outbox import batches, sending
 from tests.server.scene import MODERATION, OLIVE, Scene
@@ -108,7 +108,7 @@ def test_undoing_a_batch_leaves_later_decisions_alone(scene):
     first, second = scene.post(), scene.post()
     batch = scene.decide("hold", first, second)
     scene.decide("keep", second)
-    assert actions.undo(scene.channel, OLIVE, batch_id=batch.batch_id).count == 1
+    assert undoing.undo(scene.channel, OLIVE, batch_id=batch.batch_id).count == 1
     assert (scene.fresh(first).action, scene.fresh(second).action) == (None, "keep")
 
 

@@ -11,6 +11,7 @@ from replyguard_server.channels.notices import notices_for
 from replyguard_server.clock import now
 from replyguard_server.decisions import actions
 from replyguard_server.outbox import batches, jobs, pacing
+from replyguard_server.tables.decisions import SendPriority
 from replyguard_server.youtube.quota import Usage
 from tests.server.scene import MODERATION, OLIVE, Scene
 
@@ -42,9 +43,8 @@ def test_a_threat_goes_at_once_and_first(scene):
 
 def test_the_window_widens_as_quota_falls_and_the_last_units_are_for_threats(clock):
     def window(moderating, reading=0, urgent=False, size=1):
-        return pacing.window(
-            Usage(reading, moderating, 10_000, now() + timedelta(hours=12), None), size, urgent
-        )
+        usage = Usage(reading, moderating, 10_000, now() + timedelta(hours=12), None)
+        return pacing.window(usage, size, SendPriority.THREAT if urgent else SendPriority.ROUTINE)
 
     assert window(0) < window(800) < window(1400) <= timedelta(minutes=10)
     assert (window(1600), window(1600, size=50), window(1600, urgent=True)) == (
@@ -75,7 +75,11 @@ def test_scattered_decisions_of_a_day_cost_under_3000_units(scene):
 
 
 @pytest.mark.parametrize("acts_despite_bad_ids", [False, True])
-def test_deleted_comments_do_not_sink_their_batch_and_cost_one_more_call_at_most(scene, acts_despite_bad_ids):
+@pytest.mark.parametrize("reason", ["commentNotFound", "forbidden", "processingFailure"])
+def test_deleted_comments_do_not_sink_their_batch_and_cost_one_more_call_at_most(
+    scene, acts_despite_bad_ids, reason
+):
+    scene.standin.moderation.deleted_reason = reason
     scene.standin.moderation.acts_despite_bad_ids = acts_despite_bad_ids
     comments = hold_many(scene, 12)
     for comment in comments[:5]:
@@ -100,7 +104,9 @@ def test_held_comments_and_the_replies_under_them_are_not_taken_for_deleted(any_
     assert scene.on_youtube(held) == scene.on_youtube(reply) == "rejected"
 
 
-def test_a_ban_through_a_deleted_comment_is_not_called_done(scene):
+@pytest.mark.parametrize("reason", ["commentNotFound", "forbidden", "processingFailure"])
+def test_a_ban_through_a_deleted_comment_is_not_called_done(scene, reason):
+    scene.standin.moderation.deleted_reason = reason
     comment = scene.post()
     scene.decide("ban", comment)
     scene.standin.delete(comment.youtube_id)
@@ -222,3 +228,18 @@ def test_several_workers_send_each_decision_once(any_scene):
         list(pool.map(work, range(4)))
     sent = [id for _, ids in scene.standin.moderation.accepted for id in ids]
     assert sorted(sent) == sorted(comment.youtube_id for comment in comments)
+
+
+@pytest.mark.parametrize("reason", ["forbidden", "processingFailure"])
+def test_a_deleted_reply_that_the_held_listing_cannot_rule_out_is_found_in_a_few_calls(scene, reason):
+    scene.standin.moderation.deleted_reason = reason
+    top = scene.post()
+    scene.post(under=top, held=True)
+    deleted = scene.post(under=top)
+    scene.standin.delete(deleted.youtube_id)
+    scene.decide("hold", deleted)
+    others = hold_many(scene, 6)
+    scene.settle()
+    assert {scene.state(comment) for comment in others} == {HELD}
+    assert scene.state(deleted) == ("hold", "done", "deleted", "deleted")
+    assert scene.calls <= 4

@@ -6,6 +6,8 @@ import { showError } from "./toast.js";
 // The next page is fetched while this many comments are still to go, so a key press never waits for it.
 const LOOK_AHEAD = 12;
 const IDS_PER_REQUEST = 200;
+// Less of a text than this is not enough to read.
+const LINE_PIXELS = 12;
 
 const holder = byId("cards");
 const more = byId("more");
@@ -17,7 +19,19 @@ let loading = null;
 export const allCards = () => /** @type {HTMLElement[]} */ ([...holder.children]);
 export const currentCard = () => allCards().find((card) => card.classList.contains("current"));
 /** @param {HTMLElement} card */
-const isOpen = (card) => !card.classList.contains("decided");
+export const isOpen = (card) => !card.classList.contains("decided");
+/** @param {HTMLElement} card */
+export const controlsOf = (card) => /** @type {HTMLElement} */ (card.querySelector(".controls"));
+/** @param {HTMLElement} card The comment's own words, or the whole card once it is folded. */
+const textOf = (card) => (isOpen(card) && card.querySelector(".body > :has(+ .facts)")) || card;
+
+/** @param {HTMLElement} card */
+export function isInView(card) {
+  const { top, bottom } = textOf(card).getBoundingClientRect();
+  return (
+    bottom > byId("toolbar").getBoundingClientRect().bottom + LINE_PIXELS && top < innerHeight - LINE_PIXELS
+  );
+}
 
 /** @param {HTMLElement | undefined} card */
 export function moveTo(card, { focus = true } = {}) {
@@ -27,6 +41,7 @@ export function moveTo(card, { focus = true } = {}) {
   if (focus) {
     card.focus({ preventScroll: true });
     card.scrollIntoView({ block: "nearest" });
+    if (!isInView(card)) textOf(card).scrollIntoView({ block: "center" });
   }
   if (allCards().length - allCards().indexOf(card) <= LOOK_AHEAD) loadMore();
 }
@@ -51,6 +66,25 @@ export function markDecided(cards, decided) {
 export function movePast(card) {
   const cards = allCards();
   moveTo(cards.slice(cards.indexOf(card)).find(isOpen) ?? card);
+}
+
+/**
+ * Unfold comments whose decision failed, and go back to the first, unless the highlight is before it already.
+ * @param {HTMLElement[]} cards
+ */
+export function bringBack(cards) {
+  markDecided(cards, false);
+  if (cards.length) moveTo(allCards().find((card) => cards.includes(card) || card === currentCard()));
+}
+
+/** @param {string} html Cards to take the place of those for the same comments. */
+export function replaceCards(html) {
+  for (const fresh of /** @type {HTMLElement[]} */ ([...parse(html).children])) {
+    const stale = allCards().find((card) => card.dataset.id === fresh.dataset.id);
+    fresh.classList.toggle("current", stale === currentCard());
+    stale?.replaceWith(fresh);
+  }
+  holder.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 /** @param {ParentNode} root */

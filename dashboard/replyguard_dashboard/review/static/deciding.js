@@ -1,7 +1,19 @@
 /** Decisions show at once and are sent in order. One that fails is put back. */
-import { allCards, markDecided, movePast, moveTo, parse, refresh, reload } from "./cards.js";
-import { fieldsFor, selectListed } from "./selection.js";
-import { byId, list, post } from "./server.js";
+import {
+  allCards,
+  bringBack,
+  controlsOf,
+  currentCard,
+  markDecided,
+  movePast,
+  moveTo,
+  refresh,
+  reload,
+  replaceCards,
+} from "./cards.js";
+import { asking, showDialog } from "./dialog.js";
+import { fieldsFor, fieldsForAll, idsOf, selectListed } from "./selection.js";
+import { list, post, Refusal } from "./server.js";
 import { showError, showMessage } from "./toast.js";
 
 /** @typedef {import("./selection.js").Choice} Choice */
@@ -9,17 +21,19 @@ import { showError, showMessage } from "./toast.js";
 const FINAL_ACTIONS = ["reject", "ban"];
 const UNDO_SECONDS = 60;
 const POLL_MILLISECONDS = 4000;
+// For this long after the highlight has jumped back, a key was meant for the comment that it left.
+const REACTION_MILLISECONDS = 700;
 
-const dialog = /** @type {HTMLDialogElement} */ (byId("confirmation"));
-/** @type {(Choice & {batch: number})[]} */
+/** @type {(Choice & {batch: string})[]} */
 let history = [];
+/** @type {Map<Choice, {action: string, batches: (string | undefined)[]}>} Decisions that may or may not be saved. */
+const unanswered = new Map();
+let lastFailure = { action: "", at: -Infinity };
+/** @type {Promise<unknown>} */
 let lastRequest = Promise.resolve();
 let unsaved = 0;
 
-/** True from the key press that asks for a confirmation until it is answered. */
-export let confirming = false;
-
-/** @param {() => Promise<void>} request */
+/** @param {() => Promise<unknown>} request */
 function enqueue(request) {
   lastRequest = lastRequest.then(request).catch(showError);
 }
@@ -36,25 +50,34 @@ function rememberCopies(cards, copies) {
 }
 
 /**
+ * Show the new text of comments that were edited. Any other error is thrown on.
+ * @param {unknown} error
+ * @param {HTMLElement[]} cards
+ */
+async function showEdits(error, cards) {
+  if (!(error instanceof Refusal && error.answer.html && error.answer.cards)) throw error;
+  // The edited comment may have been one of these copies.
+  for (const card of cards) delete card.dataset.copies;
+  replaceCards(error.answer.cards);
+  showMessage("");
+  await showDialog({ html: error.answer.html });
+  moveTo(currentCard());
+  return null;
+}
+
+/**
  * @param {string} action
  * @param {Choice} choice
  * @returns {Promise<Record<string, string> | null>} The form for exactly what was confirmed.
  */
 async function confirm(action, { cards, all }) {
-  confirming = true;
-  try {
-    await lastRequest;
-    const preview = await post(list.preview, { action, ...(all ? { all: "yes" } : fieldsFor(cards)) });
-    dialog.replaceChildren(parse(preview.html));
-    dialog.returnValue = "";
-    dialog.showModal();
-    await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-    if (dialog.returnValue !== "confirmed") return null;
-    rememberCopies(cards, preview.copies);
-    return { ids: preview.ids.join(" "), confirmed: "yes" };
-  } finally {
-    confirming = false;
-  }
+  const request = lastRequest.then(() =>
+    post(list.preview, { action, ...(all ? fieldsForAll() : fieldsFor(cards)) }),
+  );
+  const preview = await showDialog(request).catch((error) => showEdits(error, cards));
+  if (!preview) return null;
+  rememberCopies(cards, preview.copies);
+  return { ids: preview.ids.join(" "), texts: preview.texts, confirmed: "yes" };
 }
 
 /**
@@ -63,9 +86,10 @@ async function confirm(action, { cards, all }) {
  */
 export async function decide(action, choice) {
   const { cards, all } = choice;
-  const isFinal = FINAL_ACTIONS.includes(action);
-  if (confirming) return;
-  const form = isFinal || all ? await confirm(action, choice) : undefined;
+  const isMisaimed =
+    action !== lastFailure.action && performance.now() - lastFailure.at < REACTION_MILLISECONDS;
+  if (asking || isMisaimed) return;
+  const form = FINAL_ACTIONS.includes(action) || all ? await confirm(action, choice) : undefined;
   if (form === null) return;
 
   if (all || cards.some((card) => card.querySelector(".pick :checked"))) selectListed(false);
@@ -73,22 +97,77 @@ export async function decide(action, choice) {
   markDecided(cards, true);
   if (cards.length) movePast(cards[0]);
   unsaved += 1;
-  enqueue(async () => {
-    try {
-      const outcome = await post(list.decide, { action, ...(form ?? fieldsFor(cards)) }).catch((error) => {
-        markDecided(cards, false);
-        throw error;
-      });
-      rememberCopies(cards, outcome.copies);
-      if (outcome.batch) history.push({ ...choice, batch: outcome.batch });
-      else markDecided(cards, false);
-      showMessage(outcome.message, { undoable: Boolean(outcome.batch), seconds: isFinal ? UNDO_SECONDS : undefined });
-      await (all ? reload() : refresh(cards));
-    } finally {
-      unsaved -= 1;
-      for (const card of cards) card.ariaBusy = null;
-    }
-  });
+  enqueue(() => save(action, choice, form ?? fieldsFor(cards)));
+}
+
+/**
+ * @param {string} action
+ * @param {Choice} choice
+ * @param {Record<string, string>} form
+ */
+async function save(action, choice, form) {
+  const { cards, all } = choice;
+  const settle = () => {
+    unsaved -= 1;
+    for (const card of cards) card.ariaBusy = null;
+  };
+  let outcome;
+  try {
+    outcome = await post(list.decide, { action, ...form });
+  } catch (error) {
+    settle();
+    return recover(error, action, choice);
+  }
+  for (const earlier of unanswered.keys())
+    if (earlier.cards.some((card) => cards.includes(card))) unanswered.delete(earlier);
+  rememberCopies(cards, outcome.copies);
+  if (outcome.batch) history.push({ ...choice, batch: String(outcome.batch) });
+  else markDecided(cards, false);
+  const seconds = FINAL_ACTIONS.includes(action) ? UNDO_SECONDS : undefined;
+  showMessage(outcome.message, { undoable: Boolean(outcome.batch), seconds });
+  await (all ? reload() : refresh(cards)).finally(settle);
+}
+
+/**
+ * @param {unknown} error
+ * @param {string} action
+ * @param {Choice} choice
+ */
+async function recover(error, action, choice) {
+  bringBack(choice.cards);
+  lastFailure = { action, at: performance.now() };
+  if (error instanceof Refusal) return showEdits(error, choice.cards);
+  const cards = choice.all ? allCards() : choice.cards;
+  unanswered.set(
+    { ...choice, cards },
+    { action, batches: cards.map((card) => controlsOf(card).dataset.batch) },
+  );
+  for (const card of cards) controlsOf(card).classList.add("unanswered");
+  showError(error);
+  await poll();
+}
+
+/** Bring pending decisions up to date, and find out whether unanswered ones were saved after all. */
+async function poll() {
+  const doubtful = [...unanswered.keys()].flatMap(({ cards }) => cards);
+  const cards = allCards().filter((card) => doubtful.includes(card) || "pending" in controlsOf(card).dataset);
+  // Nobody asked for this request, so its failure is not announced. The next one will try again.
+  if (cards.length) await refresh(cards).catch(() => {});
+  for (const [choice, { action, batches }] of unanswered) {
+    const states = choice.cards.map((card) => controlsOf(card).dataset);
+    const batch = states.find((state, at) => state.decision === action && state.batch !== batches[at])?.batch;
+    if (!batch) continue;
+    unanswered.delete(choice);
+    history.push({ ...choice, batch });
+    markDecided(
+      choice.cards.filter((_, at) => states[at].batch === batch),
+      true,
+    );
+    showMessage("The answer was lost, but your decision was saved.", {
+      undoable: true,
+      seconds: UNDO_SECONDS,
+    });
+  }
 }
 
 /**
@@ -96,7 +175,15 @@ export async function decide(action, choice) {
  * @param {Choice} choice
  */
 async function undo(form, { cards, all }) {
-  const outcome = await post(list.undoUrl, form);
+  const outcome = await post(list.undoUrl, form).catch(async (error) => {
+    // The card may be out of date, or only the answer may have been lost.
+    await refresh(cards).catch(() => {});
+    markDecided(
+      cards.filter((card) => controlsOf(card).dataset.batch !== form.batch),
+      false,
+    );
+    throw error;
+  });
   await (all || cards.some((card) => !card.isConnected) ? reload() : refresh(cards));
   markDecided(cards, false);
   moveTo(cards.find((card) => card.isConnected));
@@ -107,9 +194,9 @@ export function undoLast() {
   enqueue(async () => {
     const last = history.at(-1);
     if (!last) return showMessage("There is nothing to undo.");
-    await undo({ batch: String(last.batch) }, last).catch((error) => {
+    await undo({ batch: last.batch }, last).catch((error) => {
       // After a lost connection the same undo can be tried again. A refusal is final.
-      if (error.cause === "refused") history.pop();
+      if (error instanceof Refusal) history.pop();
       throw error;
     });
     history.pop();
@@ -118,17 +205,17 @@ export function undoLast() {
 
 /** @param {HTMLElement} card */
 export function undoCard(card) {
+  // Only the decision that the card shows, and not one made since.
+  const batch = controlsOf(card).dataset.batch ?? "";
+  // After a lost answer a group's copies are not known, so its whole decision is undone.
+  const all = "group" in card.dataset && !card.dataset.copies;
   enqueue(async () => {
-    await undo({ ids: card.dataset.copies ?? card.dataset.id ?? "" }, { cards: [card], all: false });
-    history = history.filter(({ cards }) => cards.length !== 1 || cards[0] !== card);
+    await undo({ batch, ids: all ? "" : idsOf([card]) }, { cards: [card], all });
+    history = history.filter((step) => step.batch !== batch || step.cards.length !== 1);
   });
 }
 
-setInterval(() => {
-  const pending = allCards().filter((card) => card.querySelector("[data-pending]"));
-  // Nobody asked for this request, so its failure is not announced. The next one will try again.
-  if (pending.length && !document.hidden) enqueue(() => refresh(pending).catch(() => {}));
-}, POLL_MILLISECONDS);
+setInterval(() => document.hidden || enqueue(poll), POLL_MILLISECONDS);
 
 window.addEventListener("beforeunload", (event) => {
   if (unsaved) event.preventDefault();

@@ -1,26 +1,47 @@
 /** Connects the list's keys and buttons to what they do. */
-import { allCards, applyShowAll, currentCard, loadMore, moveTo, step, toggleThread, toggleWords } from "./cards.js";
-import { confirming, decide, undoCard, undoLast } from "./deciding.js";
+import {
+  allCards,
+  applyShowAll,
+  currentCard,
+  isInView,
+  isOpen,
+  loadMore,
+  moveTo,
+  step,
+  toggleThread,
+  toggleWords,
+} from "./cards.js";
+import { decide, undoCard, undoLast } from "./deciding.js";
+import { asking } from "./dialog.js";
 import { checkboxOf, selection } from "./selection.js";
 import { byId } from "./server.js";
+import { ignoreSecondTap } from "./taps.js";
 import { showError } from "./toast.js";
+
+/** @param {Event} event */
+const cardOf = (event) => allCards().find((card) => card.contains(/** @type {Node} */ (event.target)));
+
+/**
+ * A key never acts on a comment that is out of view. It shows the comment instead.
+ * @param {(card: HTMLElement) => unknown} act
+ */
+const onCurrent = (act) => () => {
+  const card = currentCard();
+  return card && (isInView(card) ? act(card) : moveTo(card));
+};
 
 /**
  * Press the button that a mouse would: the selection's if there is one, else the current comment's.
  * @param {string} action
  */
 function press(action) {
-  const place = selection().cards.length ? byId("bulk") : currentCard();
+  /** @param {HTMLElement} place */
+  const click = (place) =>
+    /** @type {HTMLElement | null} */ (place.querySelector(`[data-action="${action}"]`))?.click();
+  if (selection().cards.length) click(byId("bulk"));
   // One press too many at the end of a list must not overturn the last decision.
-  if (place?.classList.contains("decided")) return;
-  /** @type {HTMLElement | null | undefined} */ (place?.querySelector(`[data-action="${action}"]`))?.click();
+  else onCurrent((card) => isOpen(card) && click(card))();
 }
-
-/** @param {(card: HTMLElement) => unknown} act */
-const onCurrent = (act) => () => {
-  const card = currentCard();
-  return card && act(card);
-};
 
 /** @type {Record<string, () => unknown>} */
 const KEYS = {
@@ -39,22 +60,33 @@ const KEYS = {
 
 document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
-  const typing = /** @type {Element} */ (event.target).matches("input:not([type=checkbox]), select, textarea");
-  if (!Object.hasOwn(KEYS, key) || typing || confirming || event.ctrlKey || event.metaKey || event.altKey) return;
+  // Held down on Reject, it would go on to confirm the dialog.
+  if (key === "enter" && event.repeat) event.preventDefault();
+  const typing = /** @type {Element} */ (event.target).matches(
+    "input:not([type=checkbox]), select, textarea",
+  );
+  if (!Object.hasOwn(KEYS, key) || typing || asking || event.ctrlKey || event.metaKey || event.altKey) return;
   if (key !== "?" && document.querySelector(":popover-open")) return;
   event.preventDefault();
   // A key that is held down must not decide on a whole queue.
   if (!event.repeat || key === "j" || key === "k") KEYS[key]();
 });
 
+byId("cards").addEventListener("focusin", (event) => {
+  moveTo(cardOf(event), { focus: false });
+});
+
+document.addEventListener("click", ignoreSecondTap, { capture: true });
 document.addEventListener("click", (event) => {
   const target = /** @type {Element} */ (event.target);
-  const card = /** @type {HTMLElement | undefined} */ (target.closest(".comment") ?? undefined);
+  const card = cardOf(event);
   const button = target.closest("button");
   moveTo(card, { focus: false });
   if (button?.dataset.action) {
     const choice = card ? { cards: [card], all: false } : selection();
-    decide(button.dataset.action, "all" in button.dataset ? { cards: [], all: true } : choice).catch(showError);
+    decide(button.dataset.action, "all" in button.dataset ? { cards: [], all: true } : choice).catch(
+      showError,
+    );
   }
   if (card && button?.matches("[data-undo]")) undoCard(card);
   if (card && button?.matches("[data-thread]")) toggleThread(card).catch(showError);
@@ -69,5 +101,7 @@ document.addEventListener("click", (event) => {
   }
 });
 
-new IntersectionObserver(([end]) => end.isIntersecting && loadMore(), { rootMargin: "800px" }).observe(byId("more"));
+new IntersectionObserver(([end]) => end.isIntersecting && loadMore(), { rootMargin: "800px" }).observe(
+  byId("more"),
+);
 moveTo(allCards()[0], { focus: false });

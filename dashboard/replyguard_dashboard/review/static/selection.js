@@ -1,5 +1,5 @@
 /** Which comments are selected: some cards, or everything that matches the filter. */
-import { allCards } from "./cards.js";
+import { allCards, isOpen } from "./cards.js";
 import { byId, list } from "./server.js";
 
 /** @typedef {{cards: HTMLElement[], all: boolean}} Choice */
@@ -10,8 +10,14 @@ let allMatching = false;
 /** @param {HTMLElement} card */
 export const checkboxOf = (card) => /** @type {HTMLInputElement} */ (card.querySelector(".pick input"));
 
+/** @param {HTMLElement[]} cards */
+export const idsOf = (cards) => cards.map((card) => card.dataset.copies ?? card.dataset.id).join(" ");
+
 /** @returns {Choice} */
-export const selection = () => ({ cards: allCards().filter((card) => checkboxOf(card).checked), all: allMatching });
+export const selection = () => ({
+  cards: allCards().filter((card) => checkboxOf(card).checked),
+  all: allMatching,
+});
 
 /**
  * A card of copies is sent as a group until the server has said which comments it stands for.
@@ -21,15 +27,27 @@ export function fieldsFor(cards) {
   const groups = cards.filter((card) => "group" in card.dataset && !card.dataset.copies);
   const others = cards.filter((card) => !groups.includes(card));
   return {
-    ids: others.map((card) => card.dataset.copies ?? card.dataset.id).join(" "),
-    groups: groups.map((card) => card.dataset.id).join(" "),
+    ids: idsOf(others),
+    groups: idsOf(groups),
+    sizes: groups.map((card) => card.dataset.group).join(" "),
+    texts: cards.map((card) => card.dataset.text).join(" "),
+  };
+}
+
+/** All that match, but for the comments that were decided on this page and so have no tick. */
+export function fieldsForAll() {
+  const cards = allCards();
+  return {
+    ...fieldsFor(cards.filter(isOpen)),
+    all: "yes",
+    unticked: idsOf(cards.filter((card) => !isOpen(card))),
   };
 }
 
 /** @param {boolean} selected */
 export function selectListed(selected) {
   allMatching = false;
-  for (const card of allCards()) checkboxOf(card).checked = selected && !card.classList.contains("decided");
+  for (const card of allCards()) checkboxOf(card).checked = selected && isOpen(card);
   show();
 }
 
@@ -38,13 +56,15 @@ function show() {
   const none = cards.length === 0;
   selectAll.checked = !none;
   selectAll.indeterminate = !none && cards.length < allCards().length;
-  byId("selected").textContent = allMatching ? `All ${byId("count").textContent}` : `${cards.length} selected`;
+  const all = allCards().every(isOpen) ? `All ${byId("count").textContent}` : "All the rest";
+  byId("selected").textContent = allMatching ? all : `${cards.length} selected`;
   byId("selected").hidden = byId("bulk").hidden = none;
   byId("unselected").hidden = byId("browsing").hidden = !none;
   byId("select-matching").hidden = allMatching || (!list.after && !selectAll.indeterminate);
 
   const evidence = /** @type {HTMLFormElement} */ (byId("evidence"));
-  for (const [name, value] of Object.entries(fieldsFor(allMatching ? [] : cards))) evidence[name].value = value;
+  const fields = fieldsFor(allMatching ? [] : cards);
+  for (const name of /** @type {const} */ (["ids", "groups"])) evidence[name].value = fields[name];
 }
 
 selectAll.addEventListener("change", () => selectListed(selectAll.checked));
@@ -57,6 +77,6 @@ byId("select-matching").addEventListener("click", () => {
 
 byId("cards").addEventListener("change", (event) => {
   if (event.target instanceof HTMLInputElement) allMatching = false;
-  if (allMatching) for (const card of allCards()) checkboxOf(card).checked = true;
+  if (allMatching) for (const card of allCards()) checkboxOf(card).checked = isOpen(card);
   show();
 });

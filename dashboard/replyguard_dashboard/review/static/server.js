@@ -5,6 +5,15 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 
 export const list = /** @type {Record<string, string>} */ (byId("review").dataset);
 
+/** The server said no, so nothing was saved. After any other error that is not known. */
+export class Refusal extends Error {
+  /** @param {{error: string, html?: string, cards?: string}} answer For edited comments, a dialog and new cards. */
+  constructor(answer) {
+    super(answer.error);
+    this.answer = answer;
+  }
+}
+
 /**
  * @param {URL | string} address
  * @param {RequestInit} [options]
@@ -15,8 +24,8 @@ async function ask(address, options) {
   });
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
-  const message = answer?.error ?? `The server answered with error ${response.status}. Try again.`;
-  throw new Error(message, { cause: response.status === 400 ? "refused" : "failed" });
+  if (response.status < 500 && answer?.error) throw new Refusal(answer);
+  throw new Error(answer?.error ?? `The server answered with error ${response.status}. Try again.`);
 }
 
 /**
