@@ -18,6 +18,7 @@ from replyguard_server.tables.comments import (
     THREAT_PRIORITY,
     Action,
     Flag,
+    SpamReason,
     StoredComment,
     Visibility,
     hash_text,
@@ -103,6 +104,8 @@ def _verdict(chance: random.Random, flagged: float, is_spam: bool, is_old: bool)
     actions = [None, Action.KEEP, Action.HOLD, Action.REJECT]
     action = chance.choices(actions, [70, 10, 5, 15])[0] if is_flagged and is_old else None
     flag = Flag.REVIEW if is_tipped else Flag.ABUSIVE if is_flagged else Flag.CLEAN
+    # Half of the copies are taken for spam, so that both tabs have a large group.
+    in_spam_tab = is_spam and chance.random() < 0.5
     return {
         "score": None if is_unchecked else score,
         "own_score": None if is_unchecked else 0.4 if is_tipped else score,
@@ -110,7 +113,8 @@ def _verdict(chance: random.Random, flagged: float, is_spam: bool, is_old: bool)
         "kind_bits": kind_bits,
         "spans": "[[0, 3]]" if is_flagged else None,
         "unchecked": "language:es" if is_unchecked else None,
-        "flag": Flag.UNCHECKED if is_unchecked else flag,
+        "flag": Flag.UNCHECKED if is_unchecked else Flag.SPAM if in_spam_tab else flag,
+        "spam_reason": SpamReason.WORDS if is_spam else None,
         "priority": round(1000 * score) + THREAT_PRIORITY * (kind_bits == 8),
         "action": action,
         "visibility": VISIBILITIES.get(action, Visibility.PUBLISHED) if action else Visibility.PUBLISHED,

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from replyguard_server.clock import now
 from replyguard_server.review.filters import Tab
+from replyguard_server.review.selection import GROUPED_TABS
 
 AUTHOR = f"UC{0:022}"
 # From a third of all real comments down to none.
@@ -28,8 +29,8 @@ def addresses() -> dict[str, list[str]]:
     return {
         "Queue and tabs": ["review", *_lists(Tab, [{}])],
         "Deep pages": [
-            *_lists([Tab.REVIEW], [{"after": "520_0"}]),
-            *_lists(set(Tab) - {Tab.REVIEW}, [{"after": f"{long_ago.isoformat()}_1"}]),
+            *_lists(GROUPED_TABS, [{"after": "520_0"}]),
+            *_lists(set(Tab) - set(GROUPED_TABS), [{"after": f"{long_ago.isoformat()}_1"}]),
             *_lists(Tab, [{"q": "the", "after": f"{long_ago.isoformat()}_1"}]),
         ],
         "One filter": _lists(Tab, filters),

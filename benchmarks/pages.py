@@ -22,6 +22,7 @@ from benchmarks.setups import (
 )
 from replyguard.standin import StandIn
 from replyguard_server.database import db
+from replyguard_server.rules.categories import ALL_ABUSE
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
 from tests.dashboard.browsing import signed_in_page
@@ -69,7 +70,7 @@ def time_pages(server, app, small) -> dict[str, list[float]]:
         }
         rules = f"{server.url}/channels/1/rules"
         form = dict.fromkeys(["politics", "religion", "other"], "high") | {
-            "abuse": "y",
+            **dict.fromkeys(ALL_ABUSE, "hold"),
             "words": "sheep, scam",
         }
         form["csrf_token"] = re.search(r'name="csrf_token" value="(.*?)"', client.get(rules).text).group(1)

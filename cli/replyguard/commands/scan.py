@@ -81,4 +81,6 @@ def _report(scan: "Scan", stored_before: int) -> None:
     )
     click.echo(f"Abusive: {flags[Flag.ABUSIVE]:,} ({topics})")
     click.echo(f"Worth a look: {flags[Flag.REVIEW]:,}")
+    if flags[Flag.SPAM]:
+        click.echo(f"Spam: {flags[Flag.SPAM]:,}")
     click.echo(f"Unchecked: {flags[Flag.UNCHECKED]:,}")

@@ -15,6 +15,7 @@ from replyguard_detector.errors import ReplyguardError
 from replyguard_server.channels import setup
 from replyguard_server.channels.removal import remove_channel
 from replyguard_server.database import db
+from replyguard_server.rules.changes import has_saved_rules
 from replyguard_server.settings import current_settings, own_address
 from replyguard_server.tables.channels import Channel
 from replyguard_server.youtube import oauth
@@ -98,6 +99,7 @@ def index(channel: Channel) -> ResponseReturnValue:
         "channels/connection.html",
         channel=channel,
         connection=connection_of(channel.id),
+        has_rules=has_saved_rules(channel.id),
         has_client=oauth.saved_client() is not None,
         allowed=oauth.google_allows(_redirect_uri()),
     )

@@ -7,10 +7,14 @@ from replyguard_detector.verdict import Kind
 from replyguard_server.channels.notices import banner_for
 from replyguard_server.review.filters import CommentFilter, Tab
 from replyguard_server.review.selection import Count, Selection
+from replyguard_server.rules.categories import Treatment
+from replyguard_server.rules.flagging import rules_for
+from replyguard_server.rules.spam import is_scored_without_spam
 from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.rules import Category
 
-FILLED_BY_SCANS = (Tab.REVIEW, Tab.UNCHECKED, Tab.ABUSIVE, Tab.ALL)
+FILLED_BY_SCANS = (Tab.REVIEW, Tab.SPAM, Tab.UNCHECKED, Tab.ABUSIVE, Tab.ALL)
 HELD_THREATS = CommentFilter(tab=Tab.HELD, kind=Kind.THREAT)
 
 
@@ -20,8 +24,11 @@ class Ending:
     # Unless it is "complete", comments may be missing from the list.
     state: Literal["stopped", "reading", "complete"]
     has_unread_parts: bool
+    # Why the Spam tab would be empty whatever is posted.
+    spam_gap: Literal["ignored", "no model"] | None
     # What the list leaves out, and the reader may be looking for.
     older: Count
+    spam: Count
     unchecked: Count
     held_threats: Count
 
@@ -39,10 +46,18 @@ def ending_of(channel: Channel, selection: Selection) -> Ending:
         wanted,
         state,
         has_unread_parts=wanted.tab in FILLED_BY_SCANS and bool(status.failing_parts),
+        spam_gap=_spam_gap(channel) if wanted.tab is Tab.SPAM else None,
         older=_older(selection),
+        spam=selection.changed(tab=Tab.SPAM).count() if is_queue else Count(),
         unchecked=selection.changed(tab=Tab.UNCHECKED).count() if is_queue else Count(),
         held_threats=held_threats(channel) if is_queue else Count(),
     )
+
+
+def _spam_gap(channel: Channel) -> Literal["ignored", "no model"] | None:
+    if rules_for(channel.id).treatment(Category.SPAM) is Treatment.IGNORE:
+        return "ignored"
+    return "no model" if is_scored_without_spam(channel.id) else None
 
 
 def _older(selection: Selection) -> Count:

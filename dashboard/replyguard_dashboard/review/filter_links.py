@@ -15,6 +15,7 @@ QUEUE_DAYS = 7
 PERIODS = {1: "Today", 7: "Last 7 days", 30: "Last 30 days", 90: "Last 90 days", 0: "All time"}
 TAB_LABELS = {
     Tab.REVIEW: "To review",
+    Tab.SPAM: "Spam",
     Tab.HELD: "Held",
     Tab.DECIDED: "Decided",
     Tab.UNCHECKED: "Unchecked",

@@ -1,21 +1,24 @@
-"""A channel's rules, and a preview of what they would do."""
+"""A channel's rules, a preview of what they would do, and presets to start from."""
 
 from dataclasses import replace
 
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
+from wtforms import Field
 
-from replyguard_dashboard.rules.forms import RulesForm
+from replyguard_dashboard.rules.forms import PresetForm, RulesForm
 from replyguard_dashboard.shared.access import channel_owner, current_actor
 from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to, showing_errors
 from replyguard_detector.verdict import Sensitivity, Topic
 from replyguard_server.rules.authors import listed_authors, set_standing
-from replyguard_server.rules.changes import consents, parse_words, save_rules
-from replyguard_server.rules.flagging import rules_for
+from replyguard_server.rules.categories import Treatment
+from replyguard_server.rules.changes import consents, has_saved_rules, parse_words, save_rules
+from replyguard_server.rules.flagging import Rules, rules_for
+from replyguard_server.rules.presets import PRESETS
 from replyguard_server.rules.preview import preview
 from replyguard_server.rules.reapplying import is_reapplying
 from replyguard_server.tables.channels import Channel
-from replyguard_server.tables.rules import HoldRule
+from replyguard_server.tables.rules import Category
 from replyguard_server.youtube.connection import why_cannot_act
 
 blueprint = feature_blueprint("rules")
@@ -27,32 +30,67 @@ def index(channel: Channel) -> ResponseReturnValue:
     saved = rules_for(channel.id)
     form = RulesForm(
         words="\n".join(saved.blocked_words),
+        names="\n".join(saved.owner_names),
         **{topic.value: saved.sensitivity(topic).value for topic in Topic},
-        **{rule.value: rule in saved.holds for rule in HoldRule},
+        **{category.value: saved.treatment(category).value for category in Category},
     )
-    outcome = None
-    if form.validate_on_submit():
-        with showing_errors(form.words):
-            draft = replace(
-                saved,
-                sensitivities={topic: Sensitivity(form[topic].data) for topic in Topic},
-                blocked_words=parse_words(form.words.data or ""),
-                holds=frozenset(rule for rule in HoldRule if form[rule].data),
-            )
-            if "save" in request.form:
-                with showing_errors():
-                    save_rules(channel, draft, current_actor())
-                    return redirect_to(".index", "The rules are saved.")
-            outcome = preview(channel.id, draft)
+    cannot_act = why_cannot_act(channel)
+    outcome, new_holds = None, frozenset[Category]()
+    if form.validate_on_submit() and (draft := _draft(form, saved)):
+        new_holds = draft.holds - saved.holds
+        # Only the button under a preview gives consent, and its value lists the holds that were shown.
+        has_consent = new_holds <= set(request.form.get("save", "").split())
+        if "save" in request.form and (has_consent or cannot_act):
+            with showing_errors():
+                save_rules(channel, draft, current_actor())
+                return redirect_to(".index", "The rules are saved.")
+        outcome = preview(channel.id, draft)
     return render_template(
         "rules/rules.html",
         form=form,
         preview=outcome,
+        new_holds=new_holds,
         consents=consents(channel.id),
-        cannot_act=why_cannot_act(channel),
+        cannot_act=cannot_act,
         authors=listed_authors(channel.id),
         reapplying=is_reapplying(channel.id),
     )
+
+
+def _draft(form: RulesForm, saved: Rules) -> Rules | None:
+    """None when a list cannot be used, with the cause shown by its field."""
+    words, names = _entries(form.words), _entries(form.names)
+    if words is None or names is None:
+        return None
+    return replace(
+        saved,
+        sensitivities={topic: Sensitivity(form[topic].data) for topic in Topic},
+        blocked_words=words,
+        owner_names=names,
+        ignored=frozenset(one for one in Category if form[one].data == Treatment.IGNORE),
+        holds=frozenset(one for one in Category if form[one].data == Treatment.HOLD),
+    )
+
+
+def _entries(field: Field) -> tuple[str, ...] | None:
+    with showing_errors(field):
+        return parse_words(field.data or "")
+    return None
+
+
+@blueprint.route("/channels/<int:channel_id>/rules/presets", methods=["GET", "POST"])
+@channel_owner
+def presets(channel: Channel) -> ResponseReturnValue:
+    saved, is_first_run = rules_for(channel.id), not has_saved_rules(channel.id)
+    form = PresetForm(
+        preset=next((name for name, preset in PRESETS.items() if preset.matches(saved)), None),
+        names=channel.title if is_first_run else "\n".join(saved.owner_names),
+    )
+    if form.validate_on_submit() and (names := _entries(form.names)) is not None:
+        rules = replace(PRESETS[form.preset.data].applied_to(saved), owner_names=names)
+        save_rules(channel, rules, current_actor())
+        return redirect_to("review.queue" if is_first_run else ".index", "The rules are saved.")
+    return render_template("rules/presets.html", form=form, presets=PRESETS, is_first_run=is_first_run)
 
 
 @blueprint.post("/channels/<int:channel_id>/rules/unlist")

@@ -7,8 +7,9 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from replyguard_detector.verdict import DEFAULT_SENSITIVITY, THRESHOLDS, Kind
+from replyguard_detector.verdict import DEFAULT_SENSITIVITY, THRESHOLDS, Kind, Target
 from replyguard_server.rules.flagging import FlagReason
+from replyguard_server.rules.spam import SPAM_LABELS
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.comments import Action, Flag, StoredComment
 from replyguard_server.tables.decisions import FINAL_ACTIONS
@@ -20,6 +21,11 @@ KIND_LABELS = {
     Kind.IDENTITY_ATTACK: "Identity attack",
     Kind.SEXUAL: "Sexual",
     Kind.INSULT: "Insult",
+}
+TARGET_LABELS = {
+    Target.PARTICIPANT: "Aimed at the creator or a commenter",
+    Target.OUTSIDER: "Aimed at someone talked about",
+    Target.GROUP: "Aimed at a group",
 }
 
 
@@ -35,7 +41,8 @@ def marked(comment: StoredComment) -> Markup:
 
 def should_blur(comment: StoredComment) -> bool:
     """Blur all that may be abusive, including unchecked comments and a trusted author's insults."""
-    if comment.flag is not Flag.CLEAN or comment.action in (Action.HOLD, *FINAL_ACTIONS):
+    is_removed = comment.action in (Action.HOLD, *FINAL_ACTIONS)
+    if comment.flag is not Flag.SPAM and (comment.flag is not Flag.CLEAN or is_removed):
         return True
     return (comment.own_score or 0) >= THRESHOLDS[DEFAULT_SENSITIVITY]
 
@@ -49,11 +56,11 @@ def flag_explanation(comment: StoredComment) -> str | None:
     if comment.flag_reason:
         return FlagReason(comment.flag_reason).label
     if comment.flag is Flag.ABUSIVE:
-        return "Abusive in its own words"
+        return TARGET_LABELS[comment.target] if comment.target else "Abusive in its own words"
     if comment.flag is Flag.REVIEW:
         tipped_by = "its thread" if comment.parent_id else "the replies"
         return f"Tipped by {tipped_by}: its own words score only {percent(comment.own_score or 0)}"
-    if comment.flag is Flag.CLEAN:
+    if comment.flag in (Flag.CLEAN, Flag.SPAM):
         return None
     if comment.unchecked is None:
         return "Waiting to be checked"
@@ -75,6 +82,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "kind_label": KIND_LABELS.get,
     "marked": marked,
     "should_blur": should_blur,
+    "spam_label": SPAM_LABELS.get,
     "percent": percent,
     "watch_url": watch_url,
 }

@@ -11,7 +11,7 @@ from replyguard_server.database import db
 from replyguard_server.database.transactions import transaction
 from replyguard_server.pile_ons.search import pile_ons
 from replyguard_server.tables.alerts import AlertKind
-from replyguard_server.tables.comment_indexes import ABUSE, WAITING
+from replyguard_server.tables.comment_indexes import ABUSE, SPAM, WAITING
 from replyguard_server.tables.comments import THREAT_PRIORITY, Flag, StoredComment
 from replyguard_server.wording import counted
 
@@ -31,12 +31,15 @@ def raise_digest_if_due(channel_id: int) -> None:
         func.count().filter(ABUSE),
         func.count().filter(ABUSE, StoredComment.priority >= THREAT_PRIORITY),
         func.count().filter(WAITING),
+        func.count().filter(SPAM),
         func.count().filter(StoredComment.flag == Flag.UNCHECKED),
     ).where(StoredComment.channel_id == channel_id, StoredComment.published_at >= since)
-    total, abuse, threats, waiting, unchecked = db.session.execute(counts).one()
+    total, abuse, threats, waiting, spam, unchecked = db.session.execute(counts).one()
     message = (
         f"In the last day: {counted(total, 'comment')}, {abuse:,} abusive, {counted(threats, 'threat')}, "
         f"{counted(len(pile_ons(channel_id, since, limit=1000)), 'pile-on')}, {unchecked:,} unchecked. "
         f"{waiting:,} waiting for review."
     )
+    if spam:
+        message += f" {spam:,} waiting as spam."
     raise_alert(channel_id, AlertKind.DIGEST, f"digest:{settings.digested_at.isoformat()}", message, "review")

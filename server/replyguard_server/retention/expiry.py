@@ -10,7 +10,8 @@ from replyguard_server.database.locks import lock_channel
 from replyguard_server.database.transactions import transaction
 from replyguard_server.retention.purging import request_purge
 from replyguard_server.tables.channels import Channel
-from replyguard_server.tables.comments import GONE, Action, EarlierText, Flag, StoredComment, Visibility
+from replyguard_server.tables.comment_indexes import REJECTED_ABUSE
+from replyguard_server.tables.comments import GONE, EarlierText, Flag, StoredComment, Visibility
 
 RETENTION = timedelta(days=30)
 # Each is about a day of failures. Failures are counted rather than time, so that downtime erases nothing.
@@ -55,7 +56,7 @@ def expire_due() -> bool:
 def expiring_soon(channel_id: int, days: int = 7) -> Select[StoredComment]:
     """Abuse that was rejected, deleted or edited away, and whose text will be removed within the days."""
     limit = now() - RETENTION + timedelta(days=days)
-    abuse = (StoredComment.flag == Flag.ABUSIVE) | StoredComment.action.in_([Action.REJECT, Action.BAN])
+    abuse = (StoredComment.flag == Flag.ABUSIVE) | REJECTED_ABUSE
     gone = select(StoredComment.id).filter_by(channel_id=channel_id)
     gone = gone.where(StoredComment.visibility.in_(GONE), refreshed_before(limit), abuse)
     edited = select(EarlierText.comment_id).where(

@@ -28,7 +28,7 @@ class Reach:
     # How many YouTube must be told of, and the threats among those.
     to_send: int
     threats: int
-    # How many of the comments are not abusive in their own words.
+    # How many of the comments are neither abusive in their own words nor spam.
     not_abusive: int
     # Replies that are not chosen themselves, but vanish with their top comment.
     replies: int
@@ -92,6 +92,6 @@ def reach_of(channel: Channel, ids: Collection[int], action: Action) -> Reach:
         to_send=len(to_send),
         threats=sum(comment.priority >= THREAT_PRIORITY for comment in to_send),
         authors=len({comment.author_id for comment in comments} - {None}),
-        not_abusive=sum(comment.flag is not Flag.ABUSIVE for comment in comments),
+        not_abusive=sum(comment.flag not in (Flag.ABUSIVE, Flag.SPAM) for comment in comments),
         replies=len(set(db.session.scalars(using(ALL_BY_THREAD, in_threads))) - chosen),
     )

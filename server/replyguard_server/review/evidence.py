@@ -8,9 +8,8 @@ from sqlalchemy import ColumnElement, select, true
 
 from replyguard_server.database import db
 from replyguard_server.review.selection import Selection
-from replyguard_server.tables.comment_indexes import ABUSE
+from replyguard_server.tables.comment_indexes import ABUSE, REJECTED_ABUSE
 from replyguard_server.tables.comments import Action, EarlierText, Flag, StoredComment
-from replyguard_server.tables.decisions import FINAL_ACTIONS
 
 PART_SIZE = 200
 
@@ -27,7 +26,7 @@ def _is_evidence(scope: Scope) -> ColumnElement[bool]:
     if scope is Scope.REJECTING:
         return true()
     if scope is Scope.CONFIRMED:
-        return StoredComment.action.in_(FINAL_ACTIONS)
+        return REJECTED_ABUSE
     # Editing abuse away does not take it out of the report.
     was_abusive = select(EarlierText.id).filter_by(comment_id=StoredComment.id, flag=Flag.ABUSIVE).exists()
     return ABUSE | (was_abusive & StoredComment.action.is_distinct_from(Action.KEEP))

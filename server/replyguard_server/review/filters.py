@@ -25,6 +25,7 @@ Words = Annotated[str, Field(max_length=200), AfterValidator(storable)]
 
 class Tab(StrEnum):
     REVIEW = "review"
+    SPAM = "spam"
     HELD = "held"
     DECIDED = "decided"
     UNCHECKED = "unchecked"

@@ -12,7 +12,7 @@ from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.verdict import Kind
 from replyguard_server.database import db
 from replyguard_server.review.filters import LARGEST_ID, Moment, Tab, TextHash
-from replyguard_server.review.selection import Selection
+from replyguard_server.review.selection import GROUPED_TABS, Selection
 from replyguard_server.tables.comments import KIND_BITS, StoredComment
 
 PAGE_SIZE = 25
@@ -32,9 +32,9 @@ class Page:
 
 
 def is_grouped(selection: Selection) -> bool:
-    """The queue comes worst first, with copies as one. Searches come newest first."""
+    """The queue and the spam come worst first, with copies as one. Searches come newest first."""
     wanted = selection.wanted
-    return wanted.tab is Tab.REVIEW and not wanted.q and wanted.copies is None
+    return wanted.tab in GROUPED_TABS and not wanted.q and wanted.copies is None
 
 
 def has_threats_first(selection: Selection) -> bool:

@@ -23,11 +23,17 @@ SEARCH_COUNT_LIMIT = 100
 
 TABS: dict[Tab, tuple[ColumnElement[bool], Index]] = {
     Tab.REVIEW: (indexes.WAITING, indexes.WAITING_BY_PRIORITY),
+    Tab.SPAM: (indexes.SPAM, indexes.SPAM_BY_PRIORITY),
     Tab.HELD: (indexes.HELD, indexes.HELD_BY_TIME),
     Tab.DECIDED: (indexes.DECIDED, indexes.DECIDED_BY_TIME),
     Tab.UNCHECKED: (indexes.UNCHECKED, indexes.UNCHECKED_BY_TIME),
     Tab.ABUSIVE: (indexes.ABUSE, indexes.ABUSE_BY_TIME),
     Tab.ALL: (true(), indexes.ALL_BY_TIME),
+}
+# The tabs that come by priority, with copies as one. Each has an index by text and one by time.
+GROUPED_TABS = {
+    Tab.REVIEW: (indexes.WAITING_BY_TEXT, indexes.WAITING_BY_TIME),
+    Tab.SPAM: (indexes.SPAM_BY_TEXT, indexes.SPAM_BY_TIME),
 }
 
 
@@ -94,12 +100,11 @@ class Selection:
             return indexes.ALL_BY_THREAD
         if wanted.author:
             return indexes.ABUSE_BY_AUTHOR if wanted.tab is Tab.ABUSIVE else indexes.ALL_BY_AUTHOR
-        if by_text and wanted.tab is Tab.REVIEW:
-            return indexes.WAITING_BY_TEXT
+        if wanted.tab in GROUPED_TABS and (by_text or wanted.q):
+            text_index, time_index = GROUPED_TABS[wanted.tab]
+            return text_index if by_text else time_index
         if wanted.tab is Tab.ABUSIVE and (wanted.video or wanted.topic):
             return indexes.ABUSE_BY_VIDEO if wanted.video else indexes.ABUSE_BY_TOPIC
-        if wanted.q and wanted.tab is Tab.REVIEW:
-            return indexes.WAITING_BY_TIME
         if self._is_notable:
             return indexes.NOTABLE_BY_TIME
         if wanted.tab is Tab.ALL and wanted.video:

@@ -1,1 +1,1 @@
-"""What each channel flags and holds: sensitivities, blocked words, trusted and blocked authors."""
+"""What each channel ignores, flags and holds: by category, sensitivity, word and author."""

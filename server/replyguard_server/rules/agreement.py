@@ -9,9 +9,8 @@ from sqlalchemy import select
 from replyguard_detector.verdict import Sensitivity, Topic
 from replyguard_server.database import db
 from replyguard_server.rules.flagging import FlagReason, Rules, rules_for
-from replyguard_server.rules.preview import FLAGGED
 from replyguard_server.rules.scored import SCORED, Scored, read_scored
-from replyguard_server.tables.comments import Action, StoredComment
+from replyguard_server.tables.comments import FLAGGED, Action, StoredComment
 from replyguard_server.tables.decisions import Decision
 
 RECENT_DECISIONS = 1000
@@ -73,7 +72,7 @@ def agreement(channel_id: int) -> list[TopicAgreement]:
 
 
 def _decided_by_people(channel_id: int) -> list[Scored]:
-    """Leaves out what a blocked word or author flagged, or trust cleared, since the detector had no say."""
+    """Leaves out spam and what another rule flagged or cleared, since the sensitivity had no say."""
     recent = select(Decision.comment_id, Decision.automatic).filter_by(channel_id=channel_id)
     steps = db.session.execute(recent.order_by(Decision.id.desc()).limit(RECENT_DECISIONS)).all()
     ids = [comment_id for comment_id, automatic in dict(reversed(steps)).items() if not automatic]
@@ -82,7 +81,8 @@ def _decided_by_people(channel_id: int) -> list[Scored]:
         for comment in read_scored(SCORED.where(StoredComment.id.in_(ids)))
         if comment.action
         and comment.score is not None
-        and comment.flag_reason in (None, FlagReason.SENSITIVITY)
+        and comment.spam_reason is None
+        and comment.flag_reason in (None, FlagReason.SENSITIVITY, FlagReason.NAMED)
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -13,14 +14,21 @@ from replyguard_detector.verdict import (
     DEFAULT_SENSITIVITY,
     Kind,
     Sensitivity,
+    Target,
     Topic,
     Verdict,
     judge,
 )
 from replyguard_server.database import db
+from replyguard_server.rules.categories import IGNORABLE, IGNORED_BY_DEFAULT, Treatment, abuse_categories
+from replyguard_server.rules.spam import find_spam
 from replyguard_server.tables.channels import Channel
-from replyguard_server.tables.comments import THREAT_PRIORITY, Flag
-from replyguard_server.tables.rules import AuthorStanding, ChannelRules, HoldConsent, HoldRule, Standing
+from replyguard_server.tables.comments import FLAGGED, PARTICIPANT_PRIORITY, THREAT_PRIORITY, Flag, SpamReason
+from replyguard_server.tables.rules import AuthorStanding, Category, ChannelRules, HoldConsent, Standing
+
+# The score for swearing that brings a comment to review, and that for swearing or spam that may hold it.
+LIKELY = 0.5
+SURE = 0.9
 
 
 class FlagReason(StrEnum):
@@ -29,6 +37,9 @@ class FlagReason(StrEnum):
     BLOCKED_WORD = "blocked_word"
     BLOCKED_AUTHOR = "blocked_author"
     SENSITIVITY = "sensitivity"
+    NAMED = "named"
+    PROFANITY = "profanity"
+    IGNORED = "ignored"
 
     @property
     def label(self) -> str:
@@ -38,6 +49,9 @@ class FlagReason(StrEnum):
             self.BLOCKED_WORD: "Blocked word",
             self.BLOCKED_AUTHOR: "Blocked author",
             self.SENSITIVITY: "Borderline, shown at high sensitivity",
+            self.NAMED: "Aimed at the creator, by name",
+            self.PROFANITY: "Swearing",
+            self.IGNORED: "Ignored by the channel's rules",
         }[self]
 
 
@@ -45,11 +59,16 @@ class Assessment(NamedTuple):
     flag: Flag
     flag_reason: FlagReason | None
     priority: int
+    spam_reason: SpamReason | None = None
 
 
 @lru_cache(maxsize=64)
 def matcher(words: tuple[str, ...]) -> BlockedWords:
     return BlockedWords(words)
+
+
+def _profanity(verdict: Verdict) -> float:
+    return verdict.scores["profanity"] if verdict.scores else 0
 
 
 @dataclass(frozen=True)
@@ -59,40 +78,69 @@ class Rules:
     sensitivities: Mapping[Topic, Sensitivity] = field(default_factory=dict)
     blocked_words: tuple[str, ...] = ()
     standings: Mapping[str, Standing] = field(default_factory=dict)
-    holds: frozenset[HoldRule] = frozenset()
+    ignored: frozenset[Category] = IGNORED_BY_DEFAULT
+    holds: frozenset[Category] = frozenset()
+    owner_names: tuple[str, ...] = ()
 
     def sensitivity(self, topic: Topic) -> Sensitivity:
         return self.sensitivities.get(topic, DEFAULT_SENSITIVITY)
+
+    def treatment(self, category: Category) -> Treatment:
+        if category in self.holds:
+            return Treatment.HOLD
+        return Treatment.IGNORE if category in self.ignored & IGNORABLE else Treatment.REVIEW
 
     def assess(self, verdict: Verdict, text: str | None, author_id: str | None) -> Assessment:
         priority = round(1000 * max(verdict.score or 0, verdict.own_score or 0))
         if exemption := self._exemption(author_id):
             return Assessment(Flag.UNCHECKED if verdict.score is None else Flag.CLEAN, exemption, priority)
         flag, reason = self._flag_by_scores(verdict)
-        if flag in (Flag.ABUSIVE, Flag.REVIEW) and Kind.THREAT in verdict.kinds:
-            priority += THREAT_PRIORITY
-        # A blocked word or author asks for a look, but does not make a comment abuse.
+        if flag in FLAGGED:
+            is_named = self._names_owner(text)
+            target = Target.PARTICIPANT if is_named else verdict.target
+            if all(map(self._ignores, chain(*abuse_categories(verdict.kinds, target)))):
+                flag, reason = Flag.CLEAN, FlagReason.IGNORED
+            elif Kind.THREAT in verdict.kinds:
+                priority += THREAT_PRIORITY
+            elif flag is Flag.ABUSIVE and target is Target.PARTICIPANT:
+                priority += PARTICIPANT_PRIORITY
+            if flag is Flag.ABUSIVE and is_named:
+                reason = FlagReason.NAMED
+        spam = find_spam(verdict)
+        # These ask for a look, but do not make a comment abuse.
         if flag is not Flag.ABUSIVE:
             if self._is_blocked(author_id):
-                return Assessment(Flag.REVIEW, FlagReason.BLOCKED_AUTHOR, priority)
-            if self._has_blocked_word(text):
-                return Assessment(Flag.REVIEW, FlagReason.BLOCKED_WORD, priority)
-        return Assessment(flag, reason, priority)
+                flag, reason = Flag.REVIEW, FlagReason.BLOCKED_AUTHOR
+            elif self._has_blocked_word(text):
+                flag, reason = Flag.REVIEW, FlagReason.BLOCKED_WORD
+        if flag not in FLAGGED:
+            if spam and not self._ignores(Category.SPAM):
+                flag, reason, priority = Flag.SPAM, None, round(1000 * spam.confidence)
+            elif _profanity(verdict) >= LIKELY and not self._ignores(Category.PROFANITY):
+                flag, reason = Flag.REVIEW, FlagReason.PROFANITY
+        return Assessment(flag, reason, priority, spam.reason if spam else None)
 
-    def hold_rule(
+    def hold_rules(
         self, verdict: Verdict, text: str | None, author_id: str | None, threshold: float
-    ) -> HoldRule | None:
-        """The rule, if any, that holds this comment when it arrives. The thread's score plays no part."""
-        if self._exemption(author_id):
-            return None
-        sure = (verdict.own_score or 0) >= threshold
-        if HoldRule.ABUSE in self.holds and sure and self._flag_by_scores(verdict)[0] is Flag.ABUSIVE:
-            return HoldRule.ABUSE
-        if HoldRule.BLOCKED_AUTHOR in self.holds and self._is_blocked(author_id):
-            return HoldRule.BLOCKED_AUTHOR
-        if HoldRule.BLOCKED_WORD in self.holds and self._has_blocked_word(text):
-            return HoldRule.BLOCKED_WORD
-        return None
+    ) -> list[Category]:
+        """The rules that hold this comment when it arrives, abuse first. The thread's score plays no part."""
+        if not self.holds or self._exemption(author_id):
+            return []
+        held: set[Category] = set()
+        if (verdict.own_score or 0) >= threshold and self._flag_by_scores(verdict)[0] is Flag.ABUSIVE:
+            target = Target.PARTICIPANT if self._names_owner(text) else verdict.target
+            held.update(*filter(self.holds.issuperset, abuse_categories(verdict.kinds, target)))
+        spam = find_spam(verdict)
+        applies = {
+            Category.BLOCKED_AUTHOR: self._is_blocked(author_id),
+            Category.BLOCKED_WORD: Category.BLOCKED_WORD in self.holds and self._has_blocked_word(text),
+            Category.SPAM: spam is not None and spam.confidence >= SURE,
+            Category.PROFANITY: _profanity(verdict) >= SURE,
+        }
+        return [*sorted(held), *(rule for rule, does in applies.items() if does and rule in self.holds)]
+
+    def _ignores(self, category: Category) -> bool:
+        return self.treatment(category) is Treatment.IGNORE
 
     def _flag_by_scores(self, verdict: Verdict) -> tuple[Flag, FlagReason | None]:
         if verdict.own_score is None or verdict.score is None:
@@ -117,19 +165,31 @@ class Rules:
     def _is_blocked(self, author_id: str | None) -> bool:
         return author_id is not None and self.standings.get(author_id) is Standing.BLOCKED
 
+    def _names_owner(self, text: str | None) -> bool:
+        return bool(text and self.owner_names and matcher(self.owner_names).find(text))
+
     def _has_blocked_word(self, text: str | None) -> bool:
         return bool(text and self.blocked_words and matcher(self.blocked_words).find(text))
 
 
 def rules_for(channel_id: int) -> Rules:
     # Columns, not objects: a long-lived session would otherwise go on seeing the rules as it first read them.
-    saved = select(ChannelRules.sensitivities, ChannelRules.blocked_words).filter_by(channel_id=channel_id)
-    sensitivities, words = db.session.execute(saved).first() or ({}, [])
+    saved = select(
+        ChannelRules.sensitivities, ChannelRules.blocked_words, ChannelRules.ignored, ChannelRules.owner_names
+    ).filter_by(channel_id=channel_id)
+    sensitivities, words, ignored, names = db.session.execute(saved).first() or (
+        {},
+        [],
+        IGNORED_BY_DEFAULT,
+        [],
+    )
     standings = select(AuthorStanding.author_id, AuthorStanding.standing).filter_by(channel_id=channel_id)
     return Rules(
         owner_id=db.session.scalar(select(Channel.youtube_id).filter_by(id=channel_id)),
         sensitivities={Topic(topic): Sensitivity(level) for topic, level in sensitivities.items()},
         blocked_words=tuple(words),
         standings=dict(db.session.execute(standings).all()),
+        ignored=frozenset(map(Category, ignored)),
+        owner_names=tuple(names),
         holds=frozenset(db.session.scalars(select(HoldConsent.rule).filter_by(channel_id=channel_id))),
     )

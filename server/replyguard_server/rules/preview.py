@@ -2,35 +2,57 @@
 
 from dataclasses import dataclass, field
 
+from replyguard_server.decisions.delivery import latest_decisions
 from replyguard_server.detection import current_detector
+from replyguard_server.rules.categories import ALL_ABUSE
 from replyguard_server.rules.flagging import Rules
 from replyguard_server.rules.scored import SCORED, Scored, read_scored
-from replyguard_server.tables.comments import Action, Flag, StoredComment
-from replyguard_server.tables.rules import HoldRule
+from replyguard_server.tables.comments import FLAGGED, Action, StoredComment
+from replyguard_server.tables.rules import Category
 
 RECENT_COMMENTS = 1000
-FLAGGED = (Flag.REVIEW, Flag.ABUSIVE)
+
+
+@dataclass
+class HoldTrial:
+    """What one hold rule would have caught, by what people made of it."""
+
+    removed: list[Scored] = field(default_factory=list)
+    kept: list[Scored] = field(default_factory=list)
+    undecided: list[Scored] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.removed) + len(self.kept) + len(self.undecided)
 
 
 @dataclass
 class Preview:
     looked_at: int
+    trials: dict[Category, HoldTrial]
     flagged: list[Scored] = field(default_factory=list)
     newly_flagged: list[Scored] = field(default_factory=list)
     no_longer_flagged: list[Scored] = field(default_factory=list)
     held: list[Scored] = field(default_factory=list)
-    # The rules' mistakes: what they would catch, had a person not kept it. These are in no other list.
+    # The rules' mistakes: what they would catch, had a person not kept it. These are in no list above.
     kept: list[Scored] = field(default_factory=list)
 
 
 def preview(channel_id: int, rules: Rules) -> Preview:
     recent = SCORED.where(StoredComment.channel_id == channel_id).order_by(StoredComment.published_at.desc())
     comments = read_scored(recent.limit(RECENT_COMMENTS))
-    threshold = current_detector().hold_threshold if HoldRule.ABUSE in rules.holds else 1
-    result = Preview(len(comments))
+    threshold = current_detector().hold_threshold if rules.holds & ALL_ABUSE else 1
+    result = Preview(len(comments), {rule: HoldTrial() for rule in Category if rule in rules.holds})
+    decisions = latest_decisions([comment.id for comment in comments if comment.action])
+    held_by_rules = {id for id, decision in decisions.items() if decision.automatic}
     for comment in comments:
         rule_input = comment.rule_input()
         is_flagged = rules.assess(*rule_input).flag in FLAGGED
+        holds = rules.hold_rules(*rule_input, threshold) if is_flagged else []
+        for trial in map(result.trials.__getitem__, holds):
+            if comment.action is None or comment.id in held_by_rules:
+                trial.undecided.append(comment)
+            else:
+                (trial.kept if comment.action is Action.KEEP else trial.removed).append(comment)
         if comment.action is Action.KEEP:
             if is_flagged:
                 result.kept.append(comment)
@@ -38,7 +60,7 @@ def preview(channel_id: int, rules: Rules) -> Preview:
             result.flagged.append(comment)
             if comment.flag not in FLAGGED:
                 result.newly_flagged.append(comment)
-            if rules.hold_rule(*rule_input, threshold):
+            if holds:
                 result.held.append(comment)
         elif comment.flag in FLAGGED:
             result.no_longer_flagged.append(comment)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Select, select
 
-from replyguard_detector.verdict import Topic, Verdict
+from replyguard_detector.verdict import Target, Topic, Verdict
 from replyguard_server.database import db
-from replyguard_server.tables.comments import Action, Flag, StoredComment, Visibility, kinds_of
+from replyguard_server.tables.comments import Action, Flag, SpamReason, StoredComment, Visibility, kinds_of
 
 
 class Scored(NamedTuple):
@@ -24,14 +24,19 @@ class Scored(NamedTuple):
     own_score: float | None
     topic: Topic | None
     kind_bits: int
+    spam: bool | None
+    target: Target | None
+    scores: dict[str, float] | None
     flag: Flag
     flag_reason: str | None
     priority: int
+    spam_reason: SpamReason | None
 
     def rule_input(self) -> tuple[Verdict, str | None, str | None]:
         """The arguments of Rules.assess."""
         topic, kinds = self.topic or Topic.OTHER, kinds_of(self.kind_bits)
         verdict = Verdict(None, self.score, self.own_score, None, False, topic, kinds, [], None)
+        verdict.spam, verdict.target, verdict.scores = self.spam, self.target, self.scores
         return verdict, self.text, self.author_id
 
 

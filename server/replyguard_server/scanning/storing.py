@@ -46,6 +46,7 @@ _NO_VERDICT = {
     "scores": None,
     "flag": Flag.UNCHECKED,
     "flag_reason": None,
+    "spam_reason": None,
     "priority": 0,
 }
 

@@ -19,7 +19,7 @@ from replyguard_server.scanning.storing import UNSCORED, AnyRow
 from replyguard_server.scoring.automation import on_scored
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comment_indexes import ALL_BY_THREAD
-from replyguard_server.tables.comments import Flag, StoredComment, verdict_columns
+from replyguard_server.tables.comments import FLAGGED, StoredComment, verdict_columns
 
 log = structlog.get_logger()
 
@@ -87,8 +87,8 @@ def _save_verdicts(channel_id: int, rows: Sequence[AnyRow], verdicts: list[Verdi
     for (id, _, _, text, author_id, _, _, *before, _), verdict in zip(rows, verdicts, strict=True):
         if before == [version, verdict.score, verdict.topic]:
             continue
-        flag, flag_reason, priority = rules.assess(verdict, text, author_id)
-        if flag in (Flag.ABUSIVE, Flag.REVIEW):
+        assessment = rules.assess(verdict, text, author_id)
+        if assessment.flag in FLAGGED:
             flagged.add(id)
         changes.append(
             {
@@ -97,9 +97,7 @@ def _save_verdicts(channel_id: int, rows: Sequence[AnyRow], verdicts: list[Verdi
                 "model_version": version,
                 "live": False,
                 **verdict_columns(verdict),
-                "flag": flag,
-                "flag_reason": flag_reason,
-                "priority": priority,
+                **assessment._asdict(),
             }
         )
     # A comment that was edited while the model ran stays in the queue.

@@ -19,13 +19,14 @@ def _is(column: Any, *values: StrEnum) -> ColumnElement[bool]:
 
 
 _undecided = StoredComment.action.is_(None)
-
-WAITING = and_(
-    _is(StoredComment.flag, Flag.ABUSIVE, Flag.REVIEW),
+_open = (
     _undecided,
     _is(StoredComment.visibility, Visibility.PUBLISHED),
     StoredComment.text_hash.is_not(None),
 )
+
+WAITING = and_(_is(StoredComment.flag, Flag.ABUSIVE, Flag.REVIEW), *_open)
+SPAM = and_(_is(StoredComment.flag, Flag.SPAM), *_open)
 HELD = or_(
     _is(StoredComment.action, Action.HOLD)
     & _is(StoredComment.visibility, Visibility.PUBLISHED, Visibility.HELD),
@@ -33,10 +34,14 @@ HELD = or_(
 )
 DECIDED = StoredComment.action.is_not(None)
 UNCHECKED = StoredComment.unchecked.is_not(None) & _undecided
+# What a person rejected, other than mere spam.
+REJECTED_ABUSE = _is(StoredComment.action, Action.REJECT, Action.BAN) & (
+    StoredComment.spam_reason.is_(None) | _is(StoredComment.flag, Flag.ABUSIVE)
+)
 # What counts against an author: their own words unless a person kept them, or a person's rejection.
 ABUSE = or_(
     _is(StoredComment.flag, Flag.ABUSIVE) & (_undecided | _is(StoredComment.action, Action.HOLD)),
-    _is(StoredComment.action, Action.REJECT, Action.BAN),
+    REJECTED_ABUSE,
 )
 # The few comments that a filter by kind or by a high score can match.
 HIGH_PERCENT = 50
@@ -60,6 +65,9 @@ ALL_BY_THREAD = next(
 WAITING_BY_PRIORITY = _index("waiting", f"channel_id priority text_hash {_FILTERED}", WAITING)
 WAITING_BY_TIME = _index("waiting_by_time", f"{_NEWEST} video_id", WAITING)
 WAITING_BY_TEXT = _index("waiting_copies", f"channel_id text_hash priority {_FILTERED}", WAITING)
+SPAM_BY_PRIORITY = _index("spam", f"channel_id priority text_hash {_FILTERED}", SPAM)
+SPAM_BY_TIME = _index("spam_by_time", f"{_NEWEST} video_id", SPAM)
+SPAM_BY_TEXT = _index("spam_copies", f"channel_id text_hash priority {_FILTERED}", SPAM)
 NOTABLE_BY_TIME = _index("notable", f"{_NEWEST} video_id", NOTABLE)
 HELD_BY_TIME = _index("held", f"{_NEWEST} video_id", HELD)
 DECIDED_BY_TIME = _index("decided", f"{_NEWEST} video_id", DECIDED)

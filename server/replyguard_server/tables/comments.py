@@ -16,6 +16,8 @@ from replyguard_server.tables.channels import Video
 KIND_BITS = {Kind.INSULT: 1, Kind.IDENTITY_ATTACK: 2, Kind.SEXUAL: 4, Kind.THREAT: 8}
 # Added to a threat's priority, which puts it above every score.
 THREAT_PRIORITY = 2000
+# Added for abuse of the creator or a commenter, which puts it above the rest and still below every threat.
+PARTICIPANT_PRIORITY = 999
 
 
 def bits_of(kinds: Iterable[Kind]) -> int:
@@ -52,6 +54,15 @@ class Flag(StrEnum):
     # Worth a look, though not for its own words: it never counts against the author.
     REVIEW = "review"
     ABUSIVE = "abusive"
+    # Has a list of its own, and never counts as abuse.
+    SPAM = "spam"
+
+
+FLAGGED = (Flag.REVIEW, Flag.ABUSIVE, Flag.SPAM)
+
+
+class SpamReason(StrEnum):
+    WORDS = "words"
 
 
 class Action(StrEnum):
@@ -121,7 +132,9 @@ class StoredComment(Base):
     flag: Mapped[Flag] = mapped_column(default=Flag.UNCHECKED)
     # The rule that set the flag, where the scores alone did not.
     flag_reason: Mapped[str | None]
-    # Queue order: threats first, then by score.
+    # Set for all spam, whatever its flag, so that rejecting it never makes it count as abuse.
+    spam_reason: Mapped[SpamReason | None]
+    # Queue order: threats, then abuse of the creator or a commenter, then the rest, each by score.
     priority: Mapped[int] = mapped_column(default=0)
     # The standing decision on this text; None while undecided.
     action: Mapped[Action | None]

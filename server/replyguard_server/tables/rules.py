@@ -13,10 +13,20 @@ class Standing(StrEnum):
     BLOCKED = "blocked"
 
 
-class HoldRule(StrEnum):
-    """A ground for holding a new comment automatically."""
+class Category(StrEnum):
+    """A sort of comment that a channel's rules ignore, review or hold."""
 
-    ABUSE = "abuse"
+    # Named as their Kind.
+    THREAT = "threat"
+    IDENTITY_ATTACK = "identity_attack"
+    SEXUAL = "sexual"
+    # Insults, named as their Target.
+    PARTICIPANT = "participant"
+    OUTSIDER = "outsider"
+    GROUP = "group"
+
+    PROFANITY = "profanity"
+    SPAM = "spam"
     BLOCKED_WORD = "blocked_word"
     BLOCKED_AUTHOR = "blocked_author"
 
@@ -28,15 +38,18 @@ class ChannelRules(Base):
     # Topic to Sensitivity.
     sensitivities: Mapped[dict[str, str]] = mapped_column(JSON)
     blocked_words: Mapped[list[str]] = mapped_column(JSON)
+    # Categories. The others come to review, or are held if they have a HoldConsent.
+    ignored: Mapped[list[str]] = mapped_column(JSON)
+    owner_names: Mapped[list[str]] = mapped_column(JSON)
 
 
 class HoldConsent(Base):
-    """The owner's consent to one kind of automatic hold. Without a row, that kind is off."""
+    """The owner's consent to holding one category automatically. Without a row, it is not held."""
 
     __tablename__ = "hold_consents"
 
     channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
-    rule: Mapped[HoldRule] = mapped_column(primary_key=True)
+    rule: Mapped[Category] = mapped_column(primary_key=True)
     given_by: Mapped[str]
     given_at: Mapped[datetime] = mapped_column(default=now)
 

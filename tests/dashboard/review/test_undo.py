@@ -5,9 +5,9 @@ import pytest
 import time_machine
 
 from replyguard_server.decisions.restored import suspend_rejections
+from replyguard_server.rules.categories import ALL_ABUSE
 from replyguard_server.rules.changes import save_rules
 from replyguard_server.rules.flagging import rules_for
-from replyguard_server.tables.rules import HoldRule
 from tests.dashboard.people import add_account, client_of
 from tests.server.scene import MODERATION, OLIVE, PACIFIC_NOON, Scene
 
@@ -48,7 +48,7 @@ class Person:
 
 
 def test_undo_puts_each_comment_back_as_it_was_one_step_at_a_time(owner, scene):
-    save_rules(scene.channel, replace(rules_for(scene.channel.id), holds=frozenset([HoldRule.ABUSE])), OLIVE)
+    save_rules(scene.channel, replace(rules_for(scene.channel.id), holds=ALL_ABUSE), OLIVE)
     comments = by_rule, _, kept, _ = (
         scene.post(own=1.0, live=True),
         scene.post(held=True),

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from replyguard_detector.verdict import Topic
+from replyguard_detector.verdict import Kind, Topic
 from replyguard_server.rules.authors import set_standing
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.tables.rules import Standing
@@ -11,29 +11,33 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def test_rules_are_previewed_on_past_comments_before_they_are_saved(page, scene):
-    scene.decide("keep", scene.post(own=1))
+    scene.decide("keep", scene.post(own=1, kinds=[Kind.THREAT]))
     scene.post(f"more soup {MARKUP}", own=0, author=MARKUP)
     set_standing(scene.channel, scene.post(author="@friend").author_id, Standing.TRUSTED, OLIVE)
     page.goto(f"/channels/{scene.channel.id}/rules")
     page.get_by_label("Words and phrases").fill("soup, hot sauce")
-    page.get_by_label("Hold clear abuse").check()
-    page.get_by_label("with a blocked word").check()
+    for row, treatment in [("Threats", "Hold"), ("Blocked words", "Hold"), ("Insults at a group", "Ignore")]:
+        page.get_by_role("radiogroup", name=row).get_by_label(treatment).check()
+    expect(page.get_by_role("radiogroup", name="Threats").get_by_label("Ignore")).to_have_count(0)
+    page.get_by_label("Names that you go by").fill("Olive, Liv")
     page.get_by_role("group", name="Politics").get_by_label("High").check()
     press(page, "Preview")
     expect(
         page.get_by_text("would have flagged 1 and held 1. They also match 1 that you kept")
     ).to_be_visible()
+    expect(page.get_by_role("row", name="Threats").get_by_role("cell")).to_have_text(["1", "0", "1"])
     page.get_by_text("Would have been held").click()
     expect(page.get_by_role("link", name=MARKUP)).to_be_visible()
     check_page(page)
     assert rules_for(scene.channel.id).holds == set()
 
-    press(page, "Save the rules")
+    press(page, "Consent and save")
     expect(page.get_by_text("Olive consented")).to_have_count(2)
     press(page, "Remove")
     expect(page.get_by_text("like anyone's again")).to_be_visible()
     rules = rules_for(scene.channel.id)
-    assert (rules.blocked_words, rules.holds) == (("soup", "hot sauce"), {"abuse", "blocked_word"})
+    assert (rules.blocked_words, rules.holds) == (("soup", "hot sauce"), {"threat", "blocked_word"})
+    assert (rules.ignored, rules.owner_names) == ({"group", "profanity"}, ("Olive", "Liv"))
     assert (rules.sensitivity(Topic.POLITICS), rules.standings) == ("high", {})
 
 
@@ -41,11 +45,39 @@ def test_rules_that_cannot_be_saved_say_why_and_keep_what_was_typed(owner, chann
     form = {"politics": "low", "religion": "low", "other": "low", "save": ""}
     for more, cause in [
         ({"words": "soup, ???"}, "can never match"),
-        ({"words": "soup", "abuse": "y"}, "read-only"),
+        ({"words": "soup", "threat": "hold"}, "read-only"),
+        ({"words": "soup", "names": "???"}, "can never match"),
+        ({"words": "soup", "threat": "ignore"}, "Not a valid choice"),
     ]:
         page = owner.post(f"/channels/{channel.id}/rules", data=form | more).text
         assert cause in page.split('role="alert"')[1]
         assert more["words"] + "</textarea>" in page
+
+
+def test_a_hold_is_turned_on_only_after_a_preview_of_that_very_hold(owner, scene):
+    def save(**form):
+        answer = owner.post("/channels/1/rules", data={"save": ""} | form)
+        return "Consent and save" in answer.text, rules_for(scene.channel.id).holds
+
+    assert save(spam="hold") == (True, set())
+    assert save(spam="hold", threat="hold", save="spam") == (True, set())
+    assert save(spam="hold", save="spam") == (False, {"spam"})
+    assert save(spam="hold", group="ignore") == (False, {"spam"})
+    assert save(spam="ignore") == (False, set())
+
+
+def test_the_first_run_ends_with_a_preset_and_the_owners_names(owner, scene):
+    assert "Next: choose your rules" in owner.get("/channels/1/connection").text
+    assert "Kitchen Science</textarea>" in owner.get("/channels/1/rules/presets").text
+    answer = owner.post("/channels/1/rules/presets", data={"preset": "commentary", "names": "Olive"})
+    assert answer.location == "/channels/1/review"
+    rules = rules_for(scene.channel.id)
+    assert (rules.ignored, rules.holds) == ({"outsider", "group", "profanity"}, set())
+    assert "choose your rules" not in owner.get("/channels/1/connection").text
+
+    owner.post("/channels/1/rules/presets", data={"preset": "family"})
+    rules = rules_for(scene.channel.id)
+    assert (rules.ignored, rules.sensitivity(Topic.OTHER), rules.owner_names) == (set(), "high", ("Olive",))
 
 
 def test_a_suggested_sensitivity_is_one_click_away(page, scene):

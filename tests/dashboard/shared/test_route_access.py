@@ -14,8 +14,8 @@ from tests.dashboard.people import client_of
 
 PUBLIC = """
     health.web_health health.worker_health api.score api.status api.openapi shared.static review.static
-    overview.static evidence.static viewers.static home.privacy plotly.script viewers.index viewers.download
-    accounts.setup accounts.demo accounts.sign_in members.join
+    rules.static overview.static evidence.static viewers.static home.privacy plotly.script viewers.index
+    viewers.download accounts.setup accounts.demo accounts.sign_in members.join
 """
 SIGNED_IN = "home.index accounts.sign_out accounts.change_password"
 OWNER = """
@@ -29,7 +29,7 @@ CHANNEL_MEMBER = """
     review.news
 """
 CHANNEL_OWNER = """
-    members.add_back members.delete_account
+    members.add_back members.delete_account rules.presets
     members.index members.change_rights members.remove members.withdraw authors.change_standing rules.index
     rules.unlist_author agreement.index agreement.follow_suggestion status.watch status.dismiss alerts.index
     alerts.choose_alerts alerts.remove_address alerts.test_alerts transfer.export connection.index

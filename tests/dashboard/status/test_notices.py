@@ -17,10 +17,10 @@ from replyguard_server.database import db
 from replyguard_server.health import record_heartbeat
 from replyguard_server.outbox.jobs import send_due
 from replyguard_server.recovery import resume_work
+from replyguard_server.rules.categories import ALL_ABUSE
 from replyguard_server.rules.changes import save_rules
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.tables.installation import StoredSecret
-from replyguard_server.tables.rules import HoldRule
 from replyguard_server.youtube import keys, quota
 from tests.dashboard.people import add_account, client_of
 from tests.server.scene import OLIVE
@@ -123,9 +123,7 @@ def test_a_spent_quota_says_what_the_units_left_are_for(watched):
 def test_what_is_posted_during_a_pause_is_held_and_alerted_afterwards(watched, standin, inbox):
     watched.watch(connected=True)
     add_address(watched.channel.id, inbox.address, OLIVE)
-    save_rules(
-        watched.channel, replace(rules_for(watched.channel.id), holds=frozenset([HoldRule.ABUSE])), OLIVE
-    )
+    save_rules(watched.channel, replace(rules_for(watched.channel.id), holds=ALL_ABUSE), OLIVE)
     switch = f"/channels/{watched.channel.id}/status/watch"
     watched.post(switch)
     watched.assert_stopped("Scanning is paused", "status")

@@ -8,15 +8,16 @@ from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.verdict import Kind, Sensitivity, Topic, Verdict, judge
 from replyguard_server.rules.agreement import agreement
 from replyguard_server.rules.authors import listed_authors, set_standing
+from replyguard_server.rules.categories import ALL_ABUSE
 from replyguard_server.rules.changes import consents, parse_words, save_rules
 from replyguard_server.rules.flagging import Rules, rules_for
 from replyguard_server.rules.preview import preview
 from replyguard_server.rules.reapplying import is_reapplying
 from replyguard_server.scoring.automation import on_scored
-from replyguard_server.tables.rules import HoldRule, Standing
+from replyguard_server.tables.rules import Category, Standing
 from tests.server.scene import OLIVE, Scene
 
-ALL_HOLDS = frozenset(HoldRule)
+ALL_HOLDS = frozenset(Category)
 scores = st.floats(0, 1)
 topics = st.sampled_from(Topic)
 sensitivities = st.dictionaries(topics, st.sampled_from(Sensitivity))
@@ -37,7 +38,7 @@ def test_no_thread_topic_or_sensitivity_condemns_or_holds_clean_words(own, score
         (verdict(own, score, topic, kinds), "hi", "a"),
     )
     assert rules.assess(*evidence).flag != "abusive"
-    assert rules.hold_rule(*evidence, threshold=0) is None
+    assert rules.hold_rules(*evidence, threshold=0) == []
 
 
 @given(scores, scores, st.sampled_from(Sensitivity))
@@ -102,7 +103,7 @@ def test_unusable_blocked_words_are_refused(typed, cause):
 def test_nothing_is_held_until_the_owner_consents_and_then_only_what_is_new(any_scene):
     scene = any_scene
     before = scene.post(own=1, live=True)
-    change(scene, holds=frozenset([HoldRule.ABUSE]), blocked_words=("soup",))
+    change(scene, holds=ALL_ABUSE, blocked_words=("soup",))
     new, backfilled = scene.post(own=1, live=True), scene.post(own=1)
     spared = [
         before,
@@ -114,9 +115,9 @@ def test_nothing_is_held_until_the_owner_consents_and_then_only_what_is_new(any_
     scene.settle()
     assert scene.state(new) == ("hold", "done", "held", "held")
     assert {scene.on_youtube(comment) for comment in spared} == {"published"}
-    assert consents(scene.channel.id)[HoldRule.ABUSE].given_by == "Olive"
+    assert consents(scene.channel.id)[Category.THREAT].given_by == "Olive"
     assert scene.log()[-2:] == [
-        ("Olive", "Consented to holding clear abuse automatically"),
+        ("Olive", "Consented to holding threats automatically"),
         ("Rule: clear abuse", "Hold 1 comment"),
     ]
     change(scene, holds=frozenset())
@@ -173,7 +174,7 @@ def test_a_preview_counts_what_would_be_held_and_kept_and_changes_nothing(scene)
     vile, kept, soup = scene.post(own=1), scene.post(own=1), scene.post("soup", own=0)
     scene.post(own=0)
     scene.decide("keep", kept)
-    result = preview(scene.channel.id, Rules(blocked_words=("soup",), holds=frozenset([HoldRule.ABUSE])))
+    result = preview(scene.channel.id, Rules(blocked_words=("soup",), holds=ALL_ABUSE))
     assert (result.looked_at, len(result.flagged)) == (4, 2)
     assert [comment.id for comment in result.held] == [vile.id]
     assert [comment.id for comment in result.kept] == [kept.id]

@@ -10,13 +10,14 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.decisions import actions
 from replyguard_server.rules.authors import set_standing
+from replyguard_server.rules.categories import ALL_ABUSE
 from replyguard_server.rules.changes import save_rules
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.scanning.jobs import scan_due
 from replyguard_server.scanning.watching import start_watching
 from replyguard_server.scoring.jobs import score_due
 from replyguard_server.tables.comments import StoredComment
-from replyguard_server.tables.rules import HoldRule, Standing
+from replyguard_server.tables.rules import Category, Standing
 from tests.server.scene import OLIVE
 
 INSULT = "You are a worthless stupid idiot, shut up you moron"
@@ -44,7 +45,7 @@ def stored(youtube_id):
 def test_a_new_insult_is_held_an_old_one_is_not_and_an_undone_hold_stays_undone(scene, run):
     old = write(scene, INSULT)
     scene.wait(hours=1)
-    save_rules(scene.channel, replace(rules_for(scene.channel.id), holds=frozenset([HoldRule.ABUSE])), OLIVE)
+    save_rules(scene.channel, replace(rules_for(scene.channel.id), holds=ALL_ABUSE), OLIVE)
     start_watching(scene.channel)
     run(seconds=5)
     new, kind = write(scene, INSULT), write(scene, "Thank you, this was a lovely video")
@@ -136,7 +137,7 @@ def test_unsent_holds_are_withdrawn_with_the_rule_the_word_or_the_block_that_mad
     def holding():
         return [name for name, comment in comments.items() if scene.fresh(comment).action]
 
-    change(holds=frozenset(HoldRule), blocked_words=("kale", "tofu"))
+    change(holds=frozenset(Category), blocked_words=("kale", "tofu"))
     set_standing(scene.channel, pest := scene.standin.author_id("@pest"), Standing.BLOCKED, OLIVE)
     sent = scene.post(own=1.0, live=True)
     scene.settle()
@@ -150,7 +151,7 @@ def test_unsent_holds_are_withdrawn_with_the_rule_the_word_or_the_block_that_mad
     assert holding() == ["abuse", "abuse with tofu", "pest"]
     set_standing(scene.channel, pest, None, OLIVE)
     assert holding() == ["abuse", "abuse with tofu"]
-    change(holds=frozenset([HoldRule.BLOCKED_WORD]))
+    change(holds=frozenset([Category.BLOCKED_WORD]))
     scene.settle()
     assert [name for name, comment in comments.items() if scene.on_youtube(comment) == "held"] == [
         "abuse with tofu"

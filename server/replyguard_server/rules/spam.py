@@ -1,0 +1,32 @@
+"""Why a comment is spam. Each way of finding spam is a SpamReason, with a label and a confidence."""
+
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from replyguard_detector.verdict import Verdict
+from replyguard_server.database import db
+from replyguard_server.database.planning import using
+from replyguard_server.tables.comment_indexes import ALL_BY_TIME
+from replyguard_server.tables.comments import SpamReason, StoredComment
+
+SPAM_LABELS = {SpamReason.WORDS: "Reads as an advertisement or a scam"}
+
+
+class Spam(NamedTuple):
+    reason: SpamReason
+    # From 0 to 1. It orders the Spam tab, and tells whether a rule may hold the comment.
+    confidence: float
+
+
+def find_spam(verdict: Verdict) -> Spam | None:
+    return Spam(SpamReason.WORDS, verdict.scores["spam"]) if verdict.spam and verdict.scores else None
+
+
+def is_scored_without_spam(channel_id: int) -> bool:
+    """Whether the latest verdict comes from a model that cannot tell spam, such as the paper's."""
+    scored = select(StoredComment.spam.is_(None)).where(
+        StoredComment.channel_id == channel_id, StoredComment.score.is_not(None)
+    )
+    latest = scored.order_by(StoredComment.published_at.desc()).limit(1)
+    return bool(db.session.scalar(using(ALL_BY_TIME, latest)))

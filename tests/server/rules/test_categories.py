@@ -1,0 +1,135 @@
+"""Ignore, review or hold, for each kind, target, swearing and spam."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from replyguard_detector.verdict import SCORE_NAMES, Kind, Target, Topic, Verdict
+from replyguard_server.rules.categories import ALL_ABUSE, INSULTS
+from replyguard_server.rules.changes import save_rules
+from replyguard_server.rules.flagging import Rules, rules_for
+from replyguard_server.rules.preview import preview
+from replyguard_server.tables.comments import THREAT_PRIORITY
+from replyguard_server.tables.rules import Category
+from tests.server.scene import OLIVE
+
+categories = st.frozensets(st.sampled_from(Category))
+kinds = st.lists(st.sampled_from(Kind), unique=True)
+targets = st.none() | st.sampled_from(Target)
+abusive = st.floats(0.5, 1)
+
+
+def verdict(own, kinds=(), target=None, **chosen):
+    scores = dict.fromkeys(SCORE_NAMES, 0.0) | chosen
+    kinds, target = list(map(Kind, kinds)), target and Target(target)
+    return Verdict(
+        None, own, own, None, False, Topic.OTHER, kinds, [], None, "en", scores["spam"] >= 0.5, target, scores
+    )
+
+
+def named(names):
+    return frozenset(map(Category, names.split()))
+
+
+@pytest.mark.parametrize(
+    "scored, text, ignored, held, expected",
+    [
+        (verdict(1, ["insult"], "outsider"), "", "outsider", "", ("clean", "ignored", [])),
+        (verdict(1, ["insult"], "participant"), "", "outsider group", "", ("abusive", None, [])),
+        (verdict(1, ["insult"], "outsider"), "0live's a clown", "outsider", "", ("abusive", "named", [])),
+        (verdict(1, ["insult"], "outsider"), "Oliver is a clown", "outsider", "", ("clean", "ignored", [])),
+        (verdict(1, ["insult"], "group"), "Olive", "", "participant", ("abusive", "named", ["participant"])),
+        (verdict(0.0), "Olive", "", "participant", ("clean", None, [])),
+        (verdict(1, ["insult"], "group"), "", "", "participant", ("abusive", None, [])),
+        (verdict(0.8, ["insult"], "group"), "", "", "group", ("abusive", None, [])),
+        (
+            verdict(1, ["insult", "sexual"], "outsider"),
+            "",
+            "outsider",
+            "sexual",
+            ("abusive", None, ["sexual"]),
+        ),
+        (verdict(1, ["sexual"], "outsider"), "", "sexual", "outsider", ("clean", "ignored", [])),
+        # With no target, an insult is ignored or held only if it would be for every target.
+        (verdict(1), "", "participant outsider", "", ("abusive", None, [])),
+        (verdict(1), "", "", "participant outsider", ("abusive", None, [])),
+        (verdict(1), "", "participant outsider group", "", ("clean", "ignored", [])),
+        (verdict(0.0, profanity=1), "", "profanity", "", ("clean", None, [])),
+        (verdict(0.0, profanity=0.6), "", "", "profanity", ("review", "profanity", [])),
+        (verdict(0.0, profanity=1), "", "", "profanity", ("review", "profanity", ["profanity"])),
+        (verdict(1, ["insult"], "group", profanity=1), "", "group", "", ("review", "profanity", [])),
+        (verdict(0.0, spam=0.6, profanity=1), "", "", "spam", ("spam", None, [])),
+        (verdict(0.0, spam=1), "", "", "spam", ("spam", None, ["spam"])),
+        (verdict(0.0, spam=1), "", "spam", "", ("clean", None, [])),
+        (verdict(1, ["threat"], "outsider", spam=1), "", "spam outsider", "", ("abusive", None, [])),
+    ],
+)
+def test_the_strictest_rule_that_fits_counts(scored, text, ignored, held, expected):
+    rules = Rules(ignored=named(ignored), holds=named(held), owner_names=("Olive",))
+    assert (*rules.assess(scored, text, "a")[:2], rules.hold_rules(scored, text, "a", 0.95)) == expected
+
+
+@given(abusive, kinds, targets, categories)
+def test_no_rule_ignores_a_threat(own, others, target, ignored):
+    threat = Rules(ignored=ignored).assess(verdict(own, [*others, "threat"], target, spam=1), "", "a")
+    assert threat.flag == "abusive" and threat.priority >= THREAT_PRIORITY
+
+
+@given(abusive, abusive, targets)
+def test_attacks_on_the_creator_and_commenters_stand_between_threats_and_the_rest(own, other, target):
+    personal = Rules().assess(verdict(own, ["insult"], "participant"), "", "a").priority
+    rest = verdict(other, ["insult"], None if target is Target.PARTICIPANT else target)
+    assert Rules().assess(rest, "", "a").priority < personal < THREAT_PRIORITY
+
+
+@given(kinds, targets)
+def test_holding_every_category_of_abuse_holds_all_clear_abuse(kinds, target):
+    assert Rules(holds=ALL_ABUSE).hold_rules(verdict(0.96, kinds, target), "", "a", 0.95)
+
+
+def change(scene, **changes):
+    save_rules(scene.channel, replace(rules_for(scene.channel.id), **changes), OLIVE)
+
+
+def test_saved_rules_reach_stored_comments_and_hold_new_ones(any_scene):
+    scene = any_scene
+    jab, at_owner = (
+        scene.post(text, target=Target.OUTSIDER) for text in ("Sam is a clown", "Liv is a clown")
+    )
+    swearing, spam = scene.post(own=0, scores={"profanity": 1}), scene.post(own=0, scores={"spam": 1})
+    change(scene, ignored=named("outsider"), holds=named("spam"), owner_names=("Liv",))
+    assert [summary for _, summary in scene.log()[-4:]] == [
+        "Started ignoring insults at someone talked about",
+        "Stopped ignoring swearing",
+        "Changed the names that the creator goes by",
+        "Consented to holding spam automatically",
+    ]
+    new, own = (
+        scene.post(own=0, scores={"spam": 1}, author=name, live=True) for name in ("@bot", "@kitchen")
+    )
+    scene.settle()
+    stored = [scene.fresh(comment).flag for comment in (jab, at_owner, swearing, spam, own)]
+    assert stored == ["clean", "abusive", "review", "spam", "clean"]
+    assert [scene.on_youtube(comment) for comment in (new, spam, own)] == ["held", "published", "published"]
+    assert scene.decision(new).actor_name == "Rule: spam"
+
+
+def test_a_preview_tells_how_people_decided_on_what_each_hold_would_catch(scene):
+    change(scene, holds=named("group"))
+    automatic = scene.post(own=1, target=Target.GROUP, live=True)
+    kept, held, rejected, waiting = (scene.post(own=1, target=Target.GROUP) for _ in range(4))
+    for action, comment in [("keep", kept), ("hold", held), ("reject", rejected)]:
+        scene.decide(action, comment)
+    trials = preview(scene.channel.id, Rules(holds=INSULTS)).trials
+    assert {rule: len(trial) for rule, trial in trials.items()} == {
+        "participant": 0,
+        "outsider": 0,
+        "group": 5,
+    }
+    assert {name: {one.id for one in found} for name, found in vars(trials["group"]).items()} == {
+        "removed": {held.id, rejected.id},
+        "kept": {kept.id},
+        "undecided": {automatic.id, waiting.id},
+    }
