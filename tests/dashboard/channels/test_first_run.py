@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
+from replyguard_server.channels.removal import remove_due
 from replyguard_server.database import db
 from replyguard_server.scanning.jobs import scan_due
 from replyguard_server.tables.channels import Channel
@@ -36,7 +37,7 @@ def sign_in_at_google(page, choice):
 
 def scanned_texts(site):
     with site.app_context():
-        while scan_due():
+        while scan_due() | remove_due():
             pass
         return db.session.scalars(select(StoredComment.text)).all()
 
@@ -74,7 +75,7 @@ def test_the_steps_lead_from_nothing_to_a_scanned_connected_channel_and_back(pag
     page.get_by_label("cannot be undone").check()
     check_page(page)
     submit(page, "Delete everything")
-    expect(page.get_by_role("status")).to_contain_text("is deleted")
+    expect(page.get_by_role("status")).to_contain_text("is being deleted")
     assert standin.author_id("@kitchen") not in standin.oauth.refresh_tokens.values()
     assert scanned_texts(site) == []
 
