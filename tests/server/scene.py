@@ -77,7 +77,7 @@ class Scene:
             visibility=Visibility.HELD if options.get("held") else Visibility.PUBLISHED,
             model_version="chosen",
             **verdict_columns(verdict),
-            **rules_for(self.channel.id).assess(verdict, text, author_id)._asdict(),
+            **rules_for(self.channel.id).assess(verdict, text, author_id, author)._asdict(),
         )
         db.session.add(comment)
         db.session.flush()

@@ -38,7 +38,7 @@ class RulesForm(NamesForm):
     identity_attack = _treatments("Identity attacks", "Over race, faith, sex, disability and the like")
     sexual = _treatments("Sexual harassment", "Whoever it is aimed at")
     profanity = _treatments("Swearing", "Even when it is friendly")
-    spam = _treatments("Spam and scams", "Reviewed in a tab of their own")
+    spam = _treatments("Spam and scams", "With impersonators, in a tab of their own")
     blocked_word = _treatments("Blocked words", "From your list below", can_ignore=False)
     blocked_author = _treatments("Blocked authors", "Whatever they write", can_ignore=False)
 
@@ -47,6 +47,17 @@ class RulesForm(NamesForm):
     other = RadioField("Everything else", choices=LEVELS)
     words = TextAreaField(
         "Words and phrases",
-        description="One on each line, or with commas between. Disguised spellings are found too.",
+        description="One on each line, or with commas between. Disguised spellings are found too. "
+        "crypto* also blocks cryptocurrency.",
         render_kw={"rows": 6},
+    )
+    allowed_phrases = TextAreaField(
+        "Allowed phrases",
+        description="A blocked word inside one of these does not count, such as “hot” in “hot dog”.",
+        render_kw={"rows": 2},
+    )
+    blocked_names = TextAreaField(
+        "Handles, or words in a name",
+        description="These count as blocked authors. “whatsapp” blocks @WhatsAppMe24. One on each line.",
+        render_kw={"rows": 3},
     )

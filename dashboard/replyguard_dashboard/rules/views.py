@@ -30,6 +30,8 @@ def index(channel: Channel) -> ResponseReturnValue:
     saved = rules_for(channel.id)
     form = RulesForm(
         words="\n".join(saved.blocked_words),
+        allowed_phrases="\n".join(saved.allowed_phrases),
+        blocked_names="\n".join(saved.blocked_names),
         names="\n".join(saved.owner_names),
         **{topic.value: saved.sensitivity(topic).value for topic in Topic},
         **{category.value: saved.treatment(category).value for category in Category},
@@ -60,12 +62,15 @@ def index(channel: Channel) -> ResponseReturnValue:
 def _draft(form: RulesForm, saved: Rules) -> Rules | None:
     """None when a list cannot be used, with the cause shown by its field."""
     words, names = _entries(form.words), _entries(form.names)
-    if words is None or names is None:
+    allowed, blocked_names = _entries(form.allowed_phrases), _entries(form.blocked_names)
+    if words is None or names is None or allowed is None or blocked_names is None:
         return None
     return replace(
         saved,
         sensitivities={topic: Sensitivity(form[topic].data) for topic in Topic},
         blocked_words=words,
+        allowed_phrases=allowed,
+        blocked_names=blocked_names,
         owner_names=names,
         ignored=frozenset(one for one in Category if form[one].data == Treatment.IGNORE),
         holds=frozenset(one for one in Category if form[one].data == Treatment.HOLD),

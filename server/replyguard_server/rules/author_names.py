@@ -55,7 +55,7 @@ class BlockedNames:
 
     def matches(self, name: str) -> bool:
         is_handle = self._handles.find(name) == [(0, len(name))]
-        return is_handle or bool(self._words.find(name) or self._words.find(_spaced(name)))
+        return is_handle or bool(self._words.find(name) or self._words.find(_hyphenated(name)))
 
 
 @lru_cache(maxsize=20_000)
@@ -64,7 +64,7 @@ def _passes_for(name: str, channel_names: tuple[str, ...]) -> bool:
     found = [place for own in own_names for place in _places(own, _strokes(name))]
     # The longest match first: a word of the channel's own name, even "fan", was not added.
     for start, end, is_telling in sorted(found, key=lambda place: place[0] - place[1]):
-        added = _spaced(f"{name[:start]} {name[end:]}")
+        added = _hyphenated(f"{name[:start]} {name[end:]}")
         if _FAN_WORDS.find(added) and not _LURE_WORDS.find(added):
             return False
         if is_telling or _only_claims(added):
@@ -152,7 +152,7 @@ def _word_starts(name: str, letters: Letters) -> set[int]:
     }
 
 
-def _spaced(name: str) -> str:
-    """The name with a space between its words."""
+def _hyphenated(name: str) -> str:
+    """Blocked words read a hyphen both ways, so "whatsapp" and "me" are found in "Whats-App-Me"."""
     starts = sorted(_word_starts(name, Letters(name)))
-    return " ".join(name[start:end] for start, end in pairwise([0, *starts, len(name)]))
+    return "-".join(name[start:end] for start, end in pairwise([0, *starts, len(name)]))

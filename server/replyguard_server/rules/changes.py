@@ -56,6 +56,8 @@ def save_rules(channel: Channel, rules: Rules, actor: Actor) -> None:
             channel_id=channel.id,
             sensitivities={topic: rules.sensitivity(topic) for topic in Topic},
             blocked_words=list(rules.blocked_words),
+            allowed_phrases=list(rules.allowed_phrases),
+            blocked_names=list(rules.blocked_names),
             ignored=sorted(_ignored(rules)),
             owner_names=list(rules.owner_names),
         )
@@ -89,8 +91,13 @@ def _flagging_changes(before: Rules, after: Rules) -> list[str]:
     ]
     if set(after.owner_names) != set(before.owner_names):
         changes.append("Changed the names that the creator goes by")
-    if added := set(after.blocked_words) - set(before.blocked_words):
-        changes.append(f"Added {counted(len(added), 'blocked word')}")
-    if removed := set(before.blocked_words) - set(after.blocked_words):
-        changes.append(f"Removed {counted(len(removed), 'blocked word')}")
+    for noun, old, new in [
+        ("blocked word", before.blocked_words, after.blocked_words),
+        ("allowed phrase", before.allowed_phrases, after.allowed_phrases),
+        ("blocked name", before.blocked_names, after.blocked_names),
+    ]:
+        if added := set(new) - set(old):
+            changes.append(f"Added {counted(len(added), noun)}")
+        if removed := set(old) - set(new):
+            changes.append(f"Removed {counted(len(removed), noun)}")
     return changes

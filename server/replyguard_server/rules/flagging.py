@@ -1,7 +1,7 @@
 """What a channel's rules make of a verdict."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import chain
@@ -20,8 +20,9 @@ from replyguard_detector.verdict import (
     judge,
 )
 from replyguard_server.database import db
+from replyguard_server.rules.author_names import BlockedNames, is_impersonator
 from replyguard_server.rules.categories import IGNORABLE, IGNORED_BY_DEFAULT, Treatment, abuse_categories
-from replyguard_server.rules.spam import find_spam
+from replyguard_server.rules.spam import Spam, find_spam
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import FLAGGED, PARTICIPANT_PRIORITY, THREAT_PRIORITY, Flag, SpamReason
 from replyguard_server.tables.rules import AuthorStanding, Category, ChannelRules, HoldConsent, Standing
@@ -36,6 +37,7 @@ class FlagReason(StrEnum):
     TRUSTED = "trusted"
     BLOCKED_WORD = "blocked_word"
     BLOCKED_AUTHOR = "blocked_author"
+    BLOCKED_NAME = "blocked_name"
     SENSITIVITY = "sensitivity"
     NAMED = "named"
     PROFANITY = "profanity"
@@ -48,6 +50,7 @@ class FlagReason(StrEnum):
             self.TRUSTED: "Trusted author",
             self.BLOCKED_WORD: "Blocked word",
             self.BLOCKED_AUTHOR: "Blocked author",
+            self.BLOCKED_NAME: "Blocked name",
             self.SENSITIVITY: "Borderline, shown at high sensitivity",
             self.NAMED: "Aimed at the creator, by name",
             self.PROFANITY: "Swearing",
@@ -63,8 +66,13 @@ class Assessment(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def matcher(words: tuple[str, ...]) -> BlockedWords:
-    return BlockedWords(words)
+def matcher(words: tuple[str, ...], allowed: tuple[str, ...] = ()) -> BlockedWords:
+    return BlockedWords(words, allowed)
+
+
+@lru_cache(maxsize=64)
+def _name_matcher(names: tuple[str, ...]) -> BlockedNames:
+    return BlockedNames(names)
 
 
 def _profanity(verdict: Verdict) -> float:
@@ -81,6 +89,10 @@ class Rules:
     ignored: frozenset[Category] = IGNORED_BY_DEFAULT
     holds: frozenset[Category] = frozenset()
     owner_names: tuple[str, ...] = ()
+    allowed_phrases: tuple[str, ...] = ()
+    blocked_names: tuple[str, ...] = ()
+    # Its title and handle on YouTube.
+    channel_names: tuple[str, ...] = ()
 
     def sensitivity(self, topic: Topic) -> Sensitivity:
         return self.sensitivities.get(topic, DEFAULT_SENSITIVITY)
@@ -90,7 +102,9 @@ class Rules:
             return Treatment.HOLD
         return Treatment.IGNORE if category in self.ignored & IGNORABLE else Treatment.REVIEW
 
-    def assess(self, verdict: Verdict, text: str | None, author_id: str | None) -> Assessment:
+    def assess(
+        self, verdict: Verdict, text: str | None, author_id: str | None, author_name: str | None = None
+    ) -> Assessment:
         priority = round(1000 * max(verdict.score or 0, verdict.own_score or 0))
         if exemption := self._exemption(author_id):
             return Assessment(Flag.UNCHECKED if verdict.score is None else Flag.CLEAN, exemption, priority)
@@ -106,11 +120,11 @@ class Rules:
                 priority += PARTICIPANT_PRIORITY
             if flag is Flag.ABUSIVE and is_named:
                 reason = FlagReason.NAMED
-        spam = find_spam(verdict)
+        spam = self._spam(verdict, author_id, author_name)
         # These ask for a look, but do not make a comment abuse.
         if flag is not Flag.ABUSIVE:
-            if self._is_blocked(author_id):
-                flag, reason = Flag.REVIEW, FlagReason.BLOCKED_AUTHOR
+            if block := self._block(author_id, author_name):
+                flag, reason = Flag.REVIEW, block
             elif self._has_blocked_word(text):
                 flag, reason = Flag.REVIEW, FlagReason.BLOCKED_WORD
         if flag not in FLAGGED:
@@ -121,7 +135,13 @@ class Rules:
         return Assessment(flag, reason, priority, spam.reason if spam else None)
 
     def hold_rules(
-        self, verdict: Verdict, text: str | None, author_id: str | None, threshold: float
+        self,
+        verdict: Verdict,
+        text: str | None,
+        author_id: str | None,
+        author_name: str | None = None,
+        *,
+        threshold: float,
     ) -> list[Category]:
         """The rules that hold this comment when it arrives, abuse first. The thread's score plays no part."""
         if not self.holds or self._exemption(author_id):
@@ -130,9 +150,9 @@ class Rules:
         if (verdict.own_score or 0) >= threshold and self._flag_by_scores(verdict)[0] is Flag.ABUSIVE:
             target = Target.PARTICIPANT if self._names_owner(text) else verdict.target
             held.update(*filter(self.holds.issuperset, abuse_categories(verdict.kinds, target)))
-        spam = find_spam(verdict)
+        spam = self._spam(verdict, author_id, author_name)
         applies = {
-            Category.BLOCKED_AUTHOR: self._is_blocked(author_id),
+            Category.BLOCKED_AUTHOR: self._block(author_id, author_name) is not None,
             Category.BLOCKED_WORD: Category.BLOCKED_WORD in self.holds and self._has_blocked_word(text),
             Category.SPAM: spam is not None and spam.confidence >= SURE,
             Category.PROFANITY: _profanity(verdict) >= SURE,
@@ -162,34 +182,47 @@ class Rules:
             return FlagReason.OWN
         return FlagReason.TRUSTED if self.standings.get(author_id) is Standing.TRUSTED else None
 
-    def _is_blocked(self, author_id: str | None) -> bool:
-        return author_id is not None and self.standings.get(author_id) is Standing.BLOCKED
+    def _block(self, author_id: str | None, name: str | None) -> FlagReason | None:
+        if author_id is not None and self.standings.get(author_id) is Standing.BLOCKED:
+            return FlagReason.BLOCKED_AUTHOR
+        is_listed = name and self.blocked_names and _name_matcher(self.blocked_names).matches(name)
+        return FlagReason.BLOCKED_NAME if is_listed else None
+
+    def _spam(self, verdict: Verdict, author_id: str | None, name: str | None) -> Spam | None:
+        return find_spam(
+            verdict,
+            is_impersonator(name, author_id, channel_id=self.owner_id, channel_names=self.channel_names),
+        )
 
     def _names_owner(self, text: str | None) -> bool:
         return bool(text and self.owner_names and matcher(self.owner_names).find(text))
 
     def _has_blocked_word(self, text: str | None) -> bool:
-        return bool(text and self.blocked_words and matcher(self.blocked_words).find(text))
+        return bool(
+            text and self.blocked_words and matcher(self.blocked_words, self.allowed_phrases).find(text)
+        )
 
 
 def rules_for(channel_id: int) -> Rules:
     # Columns, not objects: a long-lived session would otherwise go on seeing the rules as it first read them.
-    saved = select(
-        ChannelRules.sensitivities, ChannelRules.blocked_words, ChannelRules.ignored, ChannelRules.owner_names
-    ).filter_by(channel_id=channel_id)
-    sensitivities, words, ignored, names = db.session.execute(saved).first() or (
-        {},
-        [],
-        IGNORED_BY_DEFAULT,
-        [],
-    )
+    channel = select(Channel.youtube_id, Channel.title, Channel.handle).filter_by(id=channel_id)
+    owner_id, *channel_names = db.session.execute(channel).first() or (None,)
     standings = select(AuthorStanding.author_id, AuthorStanding.standing).filter_by(channel_id=channel_id)
-    return Rules(
-        owner_id=db.session.scalar(select(Channel.youtube_id).filter_by(id=channel_id)),
-        sensitivities={Topic(topic): Sensitivity(level) for topic, level in sensitivities.items()},
-        blocked_words=tuple(words),
+    rules = Rules(
+        owner_id=owner_id,
+        channel_names=tuple(filter(None, channel_names)),
         standings=dict(db.session.execute(standings).all()),
-        ignored=frozenset(map(Category, ignored)),
-        owner_names=tuple(names),
         holds=frozenset(db.session.scalars(select(HoldConsent.rule).filter_by(channel_id=channel_id))),
+    )
+    saved = db.session.execute(select(ChannelRules.__table__).filter_by(channel_id=channel_id)).first()
+    if saved is None:
+        return rules
+    return replace(
+        rules,
+        sensitivities={Topic(topic): Sensitivity(level) for topic, level in saved.sensitivities.items()},
+        ignored=frozenset(map(Category, saved.ignored)),
+        owner_names=tuple(saved.owner_names),
+        blocked_words=tuple(saved.blocked_words),
+        allowed_phrases=tuple(saved.allowed_phrases),
+        blocked_names=tuple(saved.blocked_names),
     )

@@ -47,7 +47,7 @@ def preview(channel_id: int, rules: Rules) -> Preview:
     for comment in comments:
         rule_input = comment.rule_input()
         is_flagged = rules.assess(*rule_input).flag in FLAGGED
-        holds = rules.hold_rules(*rule_input, threshold) if is_flagged else []
+        holds = rules.hold_rules(*rule_input, threshold=threshold) if is_flagged else []
         for trial in map(result.trials.__getitem__, holds):
             if comment.action is None or comment.id in held_by_rules:
                 trial.undecided.append(comment)

@@ -32,12 +32,12 @@ class Scored(NamedTuple):
     priority: int
     spam_reason: SpamReason | None
 
-    def rule_input(self) -> tuple[Verdict, str | None, str | None]:
+    def rule_input(self) -> tuple[Verdict, str | None, str | None, str | None]:
         """The arguments of Rules.assess."""
         topic, kinds = self.topic or Topic.OTHER, kinds_of(self.kind_bits)
         verdict = Verdict(None, self.score, self.own_score, None, False, topic, kinds, [], None)
         verdict.spam, verdict.target, verdict.scores = self.spam, self.target, self.scores
-        return verdict, self.text, self.author_id
+        return verdict, self.text, self.author_id, self.author_name
 
 
 SCORED: Select = select(*(getattr(StoredComment, name) for name in Scored._fields)).where(  # type: ignore[type-arg]

@@ -10,7 +10,12 @@ from replyguard_server.database.planning import using
 from replyguard_server.tables.comment_indexes import ALL_BY_TIME
 from replyguard_server.tables.comments import SpamReason, StoredComment
 
-SPAM_LABELS = {SpamReason.WORDS: "Reads as an advertisement or a scam"}
+SPAM_LABELS = {
+    SpamReason.WORDS: "Reads as an advertisement or a scam",
+    SpamReason.IMPERSONATOR: "The name looks like the channel's, but it is another account",
+}
+# Too little for a hold, since the account may be a namesake's, or the creator's second one.
+BY_NAME_ALONE = 0.8
 
 
 class Spam(NamedTuple):
@@ -19,7 +24,9 @@ class Spam(NamedTuple):
     confidence: float
 
 
-def find_spam(verdict: Verdict) -> Spam | None:
+def find_spam(verdict: Verdict, by_impersonator: bool) -> Spam | None:
+    if by_impersonator:
+        return Spam(SpamReason.IMPERSONATOR, 1 if verdict.spam else BY_NAME_ALONE)
     return Spam(SpamReason.WORDS, verdict.scores["spam"]) if verdict.spam and verdict.scores else None
 
 

@@ -84,10 +84,10 @@ def _save_verdicts(channel_id: int, rows: Sequence[AnyRow], verdicts: list[Verdi
         return 0
     rules, live = rules_for(channel_id), _still_live(rows)
     changes, flagged = [], set()
-    for (id, _, _, text, author_id, _, _, *before, _), verdict in zip(rows, verdicts, strict=True):
+    for (id, _, _, text, author_id, author_name, _, *before, _), verdict in zip(rows, verdicts, strict=True):
         if before == [version, verdict.score, verdict.topic]:
             continue
-        assessment = rules.assess(verdict, text, author_id)
+        assessment = rules.assess(verdict, text, author_id, author_name)
         if assessment.flag in FLAGGED:
             flagged.add(id)
         changes.append(

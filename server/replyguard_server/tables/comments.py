@@ -63,6 +63,7 @@ FLAGGED = (Flag.REVIEW, Flag.ABUSIVE, Flag.SPAM)
 
 class SpamReason(StrEnum):
     WORDS = "words"
+    IMPERSONATOR = "impersonator"
 
 
 class Action(StrEnum):

@@ -38,6 +38,8 @@ class ChannelRules(Base):
     # Topic to Sensitivity.
     sensitivities: Mapped[dict[str, str]] = mapped_column(JSON)
     blocked_words: Mapped[list[str]] = mapped_column(JSON)
+    allowed_phrases: Mapped[list[str]] = mapped_column(JSON)
+    blocked_names: Mapped[list[str]] = mapped_column(JSON)
     # Categories. The others come to review, or are held if they have a HoldConsent.
     ignored: Mapped[list[str]] = mapped_column(JSON)
     owner_names: Mapped[list[str]] = mapped_column(JSON)

@@ -69,3 +69,21 @@ def test_an_empty_list_says_when_spam_waits_or_is_not_looked_for(site, owner, sc
     assert "The Spam tab has" in owner.get("/channels/1/review").text
     ignore_spam(scene)
     assert "rules ignore it" in owner.get("/channels/1/review?tab=spam&until=2001-01-01").text
+
+
+def test_an_impersonator_is_spam_and_is_held_only_if_its_words_are_spam_too(owner, scene):
+    save_rules(scene.channel, replace(rules_for(scene.channel.id), holds=frozenset([Category.SPAM])), OLIVE)
+    posted = [
+        scene.post(text, own=0, author=author, scores={"spam": spam}, live=True)
+        for text, author, spam in [
+            ("Thanks for watching", "@K1tchenScience", 0),
+            (SCAM, "@kitchen_official", 0.6),
+            ("More on Friday", "@kitchen", 0),
+            ("Best channel", "@KitchenScienceFan", 0),
+        ]
+    ]
+
+    assert [comment.flag for comment in map(scene.fresh, posted)] == ["spam", "spam", "clean", "clean"]
+    assert [comment.action for comment in map(scene.fresh, posted)] == [None, "hold", None, None]
+    page = owner.get("/channels/1/review?tab=spam").text
+    assert "Thanks for watching" in page and "it is another account" in page

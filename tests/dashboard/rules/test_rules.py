@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from replyguard_detector.verdict import Kind, Topic
 from replyguard_server.rules.authors import set_standing
 from replyguard_server.rules.flagging import rules_for
+from replyguard_server.rules.jobs import reapply_rules_due
 from replyguard_server.tables.rules import Standing
 from tests.dashboard.browsing import check_page, press
 from tests.server.scene import OLIVE
@@ -47,6 +48,7 @@ def test_rules_that_cannot_be_saved_say_why_and_keep_what_was_typed(owner, chann
         ({"words": "soup, ???"}, "can never match"),
         ({"words": "soup", "threat": "hold"}, "read-only"),
         ({"words": "soup", "names": "???"}, "can never match"),
+        ({"words": "soup", "blocked_names": "???"}, "can never match"),
         ({"words": "soup", "threat": "ignore"}, "Not a valid choice"),
     ]:
         page = owner.post(f"/channels/{channel.id}/rules", data=form | more).text
@@ -99,3 +101,21 @@ def test_a_sensitivity_suits_only_someone_who_mostly_agrees_with_it(owner, scene
     scene.decide("keep", *(scene.post(own=1) for _ in range(20)))
     page = owner.get("/channels/1/agreement").text
     assert "suits you" not in page and "agrees with only 50%" in page
+
+
+def test_allowed_phrases_and_blocked_names_reach_stored_comments_and_holds(owner, scene):
+    dish, stock = (scene.post(text, own=0) for text in ("a hot dog", "hot stocks"))
+    named = scene.post(own=0, author="@CryptoKing99")
+    lists = {"words": "hot", "allowed_phrases": "hot dog", "blocked_names": "crypto"}
+    owner.post("/channels/1/rules", data=lists | {"blocked_author": "hold", "save": "blocked_author"})
+    new = scene.post(own=0, author="@crypt0_tips", live=True)
+    while reapply_rules_due():
+        pass
+
+    reasons = [scene.fresh(comment).flag_reason for comment in (dish, stock, named)]
+    assert reasons == [None, "blocked_word", "blocked_name"]
+    assert [scene.fresh(comment).action for comment in (named, new)] == [None, "hold"]
+    assert {"Added 1 allowed phrase", "Added 1 blocked name"} <= {summary for _, summary in scene.log()}
+    assert "Blocked name" in owner.get("/channels/1/review").text
+    page = owner.get("/channels/1/rules").text
+    assert all(f"{entry}</textarea>" in page for entry in lists.values())

@@ -51,6 +51,7 @@ def test_any_title_is_impersonated_by_its_copy_and_never_by_an_unrelated_name(st
     [
         ("crypto", ["@CryptoKing99", "@cr\u0443pt0_tips", "Crypto Tips"], ["@cryptography"]),
         ("*whatsapp*", ["@textmeonwhatsapp12", "W•h•a•t•s•A•p•p"], ["@whatsup"]),
+        ("whatsapp", ["@WhatsAppMe24"], ["@WhatsApple"]),
         ("john smith", ["@JohnSmith", "@john_smith2", "@johnsmith"], ["@john", "@johnsmithers"]),
         ("@john", ["@John", "@j0hn"], ["@john_smith", "@JohnDoe", "@johnny"]),
         ("@promo*", ["@promotions", "@promo_deals"], ["@nopromo"]),

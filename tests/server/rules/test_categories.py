@@ -68,7 +68,10 @@ def named(names):
 )
 def test_the_strictest_rule_that_fits_counts(scored, text, ignored, held, expected):
     rules = Rules(ignored=named(ignored), holds=named(held), owner_names=("Olive",))
-    assert (*rules.assess(scored, text, "a")[:2], rules.hold_rules(scored, text, "a", 0.95)) == expected
+    assert (
+        *rules.assess(scored, text, "a")[:2],
+        rules.hold_rules(scored, text, "a", threshold=0.95),
+    ) == expected
 
 
 @given(abusive, kinds, targets, categories)
@@ -86,7 +89,7 @@ def test_attacks_on_the_creator_and_commenters_stand_between_threats_and_the_res
 
 @given(kinds, targets)
 def test_holding_every_category_of_abuse_holds_all_clear_abuse(kinds, target):
-    assert Rules(holds=ALL_ABUSE).hold_rules(verdict(0.96, kinds, target), "", "a", 0.95)
+    assert Rules(holds=ALL_ABUSE).hold_rules(verdict(0.96, kinds, target), "", "a", threshold=0.95)
 
 
 def change(scene, **changes):

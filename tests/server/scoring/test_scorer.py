@@ -108,3 +108,10 @@ def test_a_comment_that_breaks_the_model_is_unchecked_and_blocks_no_other(site, 
     site.watch()
     assert (site.get(poison).flag, site.get(poison).unchecked) == (Flag.UNCHECKED, "error")
     assert site.get(insult).flag is Flag.ABUSIVE
+
+
+def test_a_scanned_comment_under_the_channels_name_is_spam_unless_it_is_the_channels_own(site, standin):
+    handle = standin.videos[site.video].channel.handle
+    ids = [standin.add_comment(site.video, KIND, author) for author in (handle, f"{handle}_official")]
+    site.watch()
+    assert [site.get(id).spam_reason for id in ids] == [None, "impersonator"]
