@@ -12,6 +12,7 @@ from replyguard_detector.verdict import Topic
 from replyguard_server import audit
 from replyguard_server.clock import now
 from replyguard_server.database import db, is_sqlite, storable
+from replyguard_server.database.encryption import encrypt
 from replyguard_server.tables.base import UtcDateTime
 from replyguard_server.tables.channels import Channel, Connection, Video
 from replyguard_server.tables.comments import (
@@ -38,7 +39,7 @@ def build(texts: Sequence[str], size: int, flagged: float) -> None:
     channel = Channel(title="A big channel", youtube_id=YOUTUBE_ID)
     db.session.add(channel)
     db.session.flush()
-    db.session.add(Connection(channel_id=channel.id, ciphertext="unused", connected_at=now()))
+    db.session.add(Connection(channel_id=channel.id, ciphertext=encrypt("unused"), connected_at=now()))
     db.session.add_all(
         Video(channel_id=channel.id, youtube_id=f"video{number:06}", title=f"Video {number}")
         for number in range(1, VIDEOS + 1)
