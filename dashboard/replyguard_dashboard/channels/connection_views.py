@@ -15,6 +15,7 @@ from replyguard_detector.errors import ReplyguardError
 from replyguard_server.channels import setup
 from replyguard_server.channels.removal import remove_channel
 from replyguard_server.database import db
+from replyguard_server.decisions.delivery import count_decisions, is_undelivered
 from replyguard_server.rules.changes import has_saved_rules
 from replyguard_server.settings import current_settings, own_address
 from replyguard_server.tables.channels import Channel
@@ -120,7 +121,11 @@ def remove(channel: Channel) -> ResponseReturnValue:
     form = RemovalForm()
     if not form.validate_on_submit():
         return render_template(
-            "channels/remove.html", form=form, channel=channel, connection=connection_of(channel.id)
+            "channels/remove.html",
+            form=form,
+            channel=channel,
+            connection=connection_of(channel.id),
+            undelivered=count_decisions(is_undelivered(channel.id)),
         )
     message = f"“{channel.title}” is removed. Its data is being deleted in the background."
     revoked = remove_channel(channel)

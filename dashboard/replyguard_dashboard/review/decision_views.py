@@ -25,6 +25,7 @@ from replyguard_dashboard.review.listing import (
 from replyguard_dashboard.shared.access import channel_member, current_account, current_actor, is_from_script
 from replyguard_server.accounts.members import may_reject
 from replyguard_server.decisions import actions, undoing
+from replyguard_server.decisions.delivery import count_decisions, is_pending
 from replyguard_server.outbox import forecast
 from replyguard_server.review import choices
 from replyguard_server.review.paging import PAGE_SIZE, Page, load_comments
@@ -32,7 +33,7 @@ from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action
 from replyguard_server.tables.decisions import FINAL_ACTIONS, AuditEntry, Decision
 from replyguard_server.wording import counted
-from replyguard_server.youtube.connection import why_cannot_act
+from replyguard_server.youtube.connection import is_dead, why_cannot_act
 
 blueprint = Blueprint("decisions", __name__, url_prefix="/channels/<int:channel_id>/decisions")
 
@@ -115,8 +116,10 @@ def decide(channel: Channel) -> dict[str, Any]:
     message = "Nothing changed."
     if outcome.count:
         message = MESSAGES[action].format(counted(outcome.count, "comment"))
-        wait = forecast.time_to_send(Decision.batch_id == outcome.batch_id)
-        if action in FINAL_ACTIONS or wait > WORTH_MENTIONING:
+        batch = Decision.batch_id == outcome.batch_id
+        wait = forecast.time_to_send(batch)
+        is_stuck = is_dead(channel.id) and count_decisions(is_pending(channel.id) & batch)
+        if action in FINAL_ACTIONS or wait > WORTH_MENTIONING or is_stuck:
             message += f" {forecast.in_words(channel.id, wait)}"
     if outcome.skipped:
         message += f" Skipped {outcome.skipped:,}: already decided that way, rejected, or the channel's own."

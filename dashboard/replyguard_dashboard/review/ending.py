@@ -1,7 +1,7 @@
 """What a list may say when it is empty or has been worked through."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from replyguard_detector.verdict import Kind
 from replyguard_server.channels.notices import banner_for
@@ -12,10 +12,17 @@ from replyguard_server.rules.flagging import rules_for
 from replyguard_server.rules.spam import is_scored_without_spam
 from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.channels import Channel
+from replyguard_server.tables.comments import StoredComment, Visibility
 from replyguard_server.tables.rules import Category
 
 FILLED_BY_SCANS = (Tab.REVIEW, Tab.SPAM, Tab.UNCHECKED, Tab.ABUSIVE, Tab.ALL)
 HELD_THREATS = CommentFilter(tab=Tab.HELD, kind=Kind.THREAT)
+
+
+class HeldThreats(NamedTuple):
+    total: Count
+    # Their holds are waiting to be sent, or have failed.
+    still_public: Count
 
 
 @dataclass
@@ -28,9 +35,10 @@ class Ending:
     spam_gap: Literal["ignored", "no model"] | None
     # What the list leaves out, and the reader may be looking for.
     older: Count
+    older_threats: Count
     spam: Count
     unchecked: Count
-    held_threats: Count
+    held_threats: HeldThreats | None
 
 
 def ending_of(channel: Channel, selection: Selection) -> Ending:
@@ -48,9 +56,10 @@ def ending_of(channel: Channel, selection: Selection) -> Ending:
         has_unread_parts=wanted.tab in FILLED_BY_SCANS and bool(status.failing_parts),
         spam_gap=_spam_gap(channel) if wanted.tab is Tab.SPAM else None,
         older=_older(selection),
+        older_threats=_older(selection.changed(kind=Kind.THREAT)) if is_queue else Count(),
         spam=selection.changed(tab=Tab.SPAM).count() if is_queue else Count(),
         unchecked=selection.changed(tab=Tab.UNCHECKED).count() if is_queue else Count(),
-        held_threats=held_threats(channel) if is_queue else Count(),
+        held_threats=held_threats(channel) if is_queue else None,
     )
 
 
@@ -62,8 +71,12 @@ def _spam_gap(channel: Channel) -> Literal["ignored", "no model"] | None:
 
 def _older(selection: Selection) -> Count:
     start = selection.wanted.start
-    return selection.changed(days=0).count(before=start) if start and selection.wanted.days else Count()
+    if not (start and selection.wanted.days):
+        return Count()
+    return selection.changed(days=0).count(StoredComment.published_at < start)
 
 
-def held_threats(channel: Channel) -> Count:
-    return Selection(channel.id, HELD_THREATS).count()
+def held_threats(channel: Channel) -> HeldThreats | None:
+    held = Selection(channel.id, HELD_THREATS)
+    total = held.count()
+    return HeldThreats(total, held.count(StoredComment.visibility == Visibility.PUBLISHED)) if total else None

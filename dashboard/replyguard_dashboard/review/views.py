@@ -78,7 +78,6 @@ def news(channel: Channel) -> dict[str, Any]:
             {"id": comment.id, "text": str(comment.text_hash or ""), "threat": Kind.THREAT in comment.kinds}
             for comment in page_of(selection, request.args.get("after")).comments
         ],
-        "stopped": ending.state == "stopped",
         "ending": get_template_attribute("review/ending.html", "ending")(ending, "empty" in request.args),
         "notices": banner(banner_for(channel), current_account().is_owner),
     }

@@ -13,7 +13,7 @@ from replyguard_server.scanning.status import status_of
 from replyguard_server.tables.alerts import ChannelCheck
 from replyguard_server.tables.channels import Channel
 from replyguard_server.wording import counted
-from replyguard_server.youtube.connection import RECONNECT, connection_of
+from replyguard_server.youtube.connection import RECONNECT, is_dead
 
 # The quietest channel is polled more often than this.
 SILENCE = timedelta(hours=1)
@@ -61,7 +61,7 @@ def notices_for(channel_id: int) -> list[Notice]:
     """The notices that are also sent as alerts."""
     channel = db.session.get_one(Channel, channel_id, populate_existing=True)
     notices = _installation()
-    if (connection := connection_of(channel_id)) and connection.died_at:
+    if is_dead(channel_id):
         stops = channel.watched and not has_key()
         text = f"{STOPPED} {RECONNECT}" if stops else RECONNECT
         notices.append(Notice("connection", "danger", text, "connection", stops))

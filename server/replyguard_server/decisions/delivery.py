@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Row, and_, func, select
+from sqlalchemy import ColumnElement, Row, and_, func, or_, select
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
@@ -37,6 +37,10 @@ def has_failed(channel_id: int) -> ColumnElement[bool]:
 
 def is_unconfirmed(channel_id: int) -> ColumnElement[bool]:
     return and_(Decision.state == Delivery.UNCONFIRMED, Decision.channel_id == channel_id)
+
+
+def is_undelivered(channel_id: int) -> ColumnElement[bool]:
+    return or_(is_pending(channel_id), has_failed(channel_id), is_unconfirmed(channel_id))
 
 
 def count_decisions(condition: ColumnElement[bool]) -> int:

@@ -17,7 +17,7 @@ from replyguard_server.tables.decisions import FINAL_ACTIONS, SendPriority
 from replyguard_server.wording import counted
 from replyguard_server.youtube import quota
 from replyguard_server.youtube.client import MAX_IDS, MODERATION_COST
-from replyguard_server.youtube.connection import connection_of
+from replyguard_server.youtube.connection import is_dead
 
 # The forecast stops here, as with a quota too small to send anything.
 HORIZON = timedelta(days=90)
@@ -43,8 +43,7 @@ def time_if_decided(channel_id: int, action: Action, count: int, threats: int) -
 
 
 def in_words(channel_id: int, wait: timedelta) -> str:
-    connection = connection_of(channel_id)
-    if connection and connection.died_at:
+    if is_dead(channel_id):
         return "Nothing reaches YouTube until the channel is connected again."
     minutes, hours = round(wait / timedelta(minutes=1)), round(wait / timedelta(hours=1))
     if minutes < 60:

@@ -82,10 +82,9 @@ class Selection:
     def copies_of(self, text_hashes: Collection[int], *columns: Any) -> AnySelect:
         return self.select(*columns, by_text=True).where(StoredComment.text_hash.in_(text_hashes))
 
-    def count(self, before: datetime | None = None) -> Count:
+    def count(self, *conditions: ColumnElement[bool]) -> Count:
         limit = SEARCH_COUNT_LIMIT if self.wanted.q else COUNT_LIMIT
-        in_time = StoredComment.published_at < before if before else true()
-        matches = self.select(StoredComment.id).where(in_time).limit(limit + 1).subquery()
+        matches = self.select(StoredComment.id).where(*conditions).limit(limit + 1).subquery()
         found = db.session.scalars(select(func.count()).select_from(matches)).one()
         return Count(min(found, limit), found > limit)
 

@@ -25,6 +25,11 @@ def connection_of(channel_id: int) -> Connection | None:
     return db.session.get(Connection, channel_id, populate_existing=True)
 
 
+def is_dead(channel_id: int) -> bool:
+    connection = connection_of(channel_id)
+    return connection is not None and connection.died_at is not None
+
+
 def why_cannot_act(channel: Channel) -> str | None:
     """Why decisions cannot go to YouTube. A dead token is no such reason: they wait for the reconnection."""
     if channel.imported:

@@ -1,10 +1,16 @@
+import re
+from html import unescape
+
 from playwright.sync_api import expect
 
 from replyguard_detector.verdict import Kind
+from replyguard_server.database.encryption import write_secret
 from replyguard_server.database.locks import update_channel
 from replyguard_server.tables.comments import Visibility
+from replyguard_server.youtube.connection import mark_dead
+from replyguard_server.youtube.keys import SECRET_NAME
 from tests.dashboard.browsing import check_page
-from tests.dashboard.comments import add_channel, comment, listed, save
+from tests.dashboard.comments import add_channel, comment, connect, listed, save
 from tests.dashboard.people import client_of
 
 QUEUE = "/channels/1/review"
@@ -46,6 +52,39 @@ def test_an_open_queue_tells_of_new_threats_and_of_stopped_scanning(site, channe
     expect(page.locator("#finished")).to_contain_text("New comments are not being checked")
     expect(page.locator("#notices")).to_contain_text("Scanning is paused")
     check_page(page)
+
+
+def test_an_open_queue_tells_when_decisions_or_the_page_itself_are_cut_off(site, channel, page):
+    connect(site, channel)
+    save(site, comment(channel, "you idiot"), comment(channel, "you fool"))
+    page.clock.install()
+    page.goto(QUEUE)
+    page.context.set_offline(True)
+    page.clock.fast_forward(11_000)
+    expect(page.locator("#news")).to_have_text("This page cannot look for new comments. Reload it")
+    page.context.set_offline(False)
+    assert all("ERR_INTERNET_DISCONNECTED" in problem for problem in page.problems)
+    page.problems.clear()
+
+    with site.app_context():
+        write_secret(SECRET_NAME, "AIza-scanning-goes-on")
+        mark_dead(channel.id)
+    page.clock.fast_forward(11_000)
+    expect(page.locator("#news")).to_have_text("Decisions are not reaching YouTube. See why")
+    page.keyboard.press("h")
+    expect(page.locator("#toast")).to_contain_text("Nothing reaches YouTube until")
+    page.keyboard.press("a")
+    expect(page.locator("#toast span")).to_have_text("Keeping 1 comment.")
+
+
+def test_a_threat_from_before_the_period_keeps_the_queue_from_looking_clear(site, channel, owner):
+    save(site, comment(channel, "you idiot", days_old=9))
+    assert "Nothing to review" in owner.get(QUEUE).text
+    threat = save(site, comment(channel, "I will find you", kinds=[Kind.THREAT], days_old=9))
+    page = unescape(owner.get(QUEUE).text)
+    assert "Nothing to review" not in page
+    link = re.search('href="([^"]+)">1 likely threat is still public', page)[1]
+    assert listed(owner.get(link)) == [threat.id]
 
 
 def test_held_threats_are_counted_and_come_first_on_every_page(any_app):

@@ -74,9 +74,24 @@ def test_a_rejection_is_confirmed_offers_evidence_and_can_be_undone(site, insult
 
     dialog.get_by_role("button", name="Reject").click()
     expect(first).to_contain_text("Reject pending")
-    first.get_by_role("button", name="Undo").click()
+    # On a phone Undo lies where Reject was, so a quicker press would be a double tap's second half.
+    first.get_by_role("button", name="Undo").click(delay=700)
     expect(first.get_by_role("button", name="Keep")).to_be_visible()
     assert actions_on(site, insults[0]) == [None]
+
+
+def test_a_press_on_undo_outlasts_the_refresh_of_a_pending_decision(site, insults, page):
+    page.clock.install()
+    page.goto(QUEUE)
+    press(page, "h")
+    page.locator(".comment:not([aria-busy])").get_by_role("button", name="Undo").hover()
+    page.mouse.down()
+    # Requests go in order, so the second shows that the first one's answer is on the page.
+    for _ in range(2):
+        with page.expect_response("**/comments/states?*"):
+            page.clock.fast_forward(4000)
+    page.mouse.up()
+    expect(page.locator("#toast")).to_contain_text("Undid")
 
 
 @both_widths

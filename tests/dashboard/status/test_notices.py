@@ -23,7 +23,7 @@ from replyguard_server.rules.flagging import rules_for
 from replyguard_server.tables.installation import StoredSecret
 from replyguard_server.youtube import keys, quota
 from tests.dashboard.people import add_account, client_of
-from tests.server.scene import OLIVE
+from tests.server.scene import MODERATION, OLIVE
 from tests.server.site import Site, simulated_clock  # noqa: F401
 
 THREAT = "I am going to kill you and your family"
@@ -136,6 +136,30 @@ def test_what_is_posted_during_a_pause_is_held_and_alerted_afterwards(watched, s
     watched.run(seconds=5)
     assert (standin.status(threat), inbox[0][:15]) == ("heldForReview", "A likely threat")
     assert "1 likely threat is held" in watched.page()
+
+
+def test_a_threat_counts_as_public_until_its_hold_has_taken_effect(watched, standin):
+    def assert_public():
+        assert standin.status(threat) == "published"
+        assert "1 likely threat is still public" in watched.page()
+        assert not re.search("out of public view|Nothing to review", watched.page())
+        assert "1 decision has not reached YouTube" in watched.page("remove")
+
+    watched.watch(connected=True)
+    threat = standin.add_comment(watched.video, THREAT)
+    watched.run(minutes=2)
+    watched.post(f"/channels/{watched.channel.id}/decisions", action="hold", ids=watched.get(threat).id)
+    assert_public()
+    standin.fail_next("forbidden", method=MODERATION)
+    watched.run(seconds=5)
+    assert "did not take effect" in watched.banner()
+    assert_public()
+
+    watched.post(f"/channels/{watched.channel.id}/status/retry")
+    watched.run(minutes=2)
+    watched.assert_well()
+    assert "out of public view" in watched.page()
+    assert "not reached YouTube" not in watched.page("remove")
 
 
 def test_a_stalled_worker_and_a_full_disk_show_on_every_page(watched, monkeypatch):

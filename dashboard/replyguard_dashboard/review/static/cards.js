@@ -147,8 +147,11 @@ export async function refresh(cards) {
   const states = await get(list.states, { ids: batch.map((card) => card.dataset.id).join(" ") });
   byId("count").textContent = states.count;
   for (const card of batch) {
+    const fresh = parse(states.controls[card.dataset.id ?? ""] ?? "").firstElementChild;
+    // Replacing a button loses a press that is under way, and the focus.
+    if (!fresh || fresh.isEqualNode(controlsOf(card))) continue;
     const hadFocus = card.querySelector(".controls:focus-within");
-    card.querySelector(".controls")?.replaceWith(parse(states.controls[card.dataset.id ?? ""] ?? ""));
+    controlsOf(card).replaceWith(fresh);
     if (hadFocus) card.focus({ preventScroll: true });
   }
   if (cards.length > batch.length) await refresh(cards.slice(batch.length));

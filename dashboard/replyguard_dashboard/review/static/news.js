@@ -1,11 +1,11 @@
-/** Keeps an open list honest: tells of comments that arrive, and of scanning that stops. */
+/** Keeps an open list honest: tells of comments that arrive, and of scanning or sending that stops. */
 
 const EVERY_MILLISECONDS = 10_000;
 const WHILE_READING_MILLISECONDS = 3000;
 
 /**
  * @typedef {{id: number, text: string, threat: boolean}} Listed
- * @typedef {{comments: Listed[], stopped: boolean, ending: string, notices: string}} News
+ * @typedef {{comments: Listed[], ending: string, notices: string}} News
  */
 
 /** @param {string} selector */
@@ -22,13 +22,16 @@ const shown = new WeakMap();
 let underWay;
 let timer = 0;
 
+/** @param {string} html The server's own markup, which holds no comment. */
+const parse = (html) => document.createRange().createContextualFragment(html);
+
 /**
  * Leaving a place alone while its content is the same keeps the reader's focus.
  * @param {Element} place
- * @param {string} html The server's own markup, which holds no comment.
+ * @param {string} html
  */
 function show(place, html) {
-  if (shown.get(place) !== html) place.replaceChildren(document.createRange().createContextualFragment(html));
+  if (shown.get(place) !== html) place.replaceChildren(parse(html));
   shown.set(place, html);
 }
 
@@ -57,6 +60,10 @@ function arrivals(first) {
   return first.filter((_, place) => !known[place] && (!list?.dataset.after || known.includes(true, place)));
 }
 
+/** @param {ParentNode} banner */
+const headlinesIn = (banner) =>
+  [...banner.querySelectorAll("[data-headline]")].map((notice) => notice.getAttribute("data-headline"));
+
 /** @param {News} news */
 function tell(news) {
   const arrived = arrivals(news.comments);
@@ -64,8 +71,9 @@ function tell(news) {
   const inUse = document.querySelector(":popover-open, :is(input, select):focus");
   if (!list && arrived.length && !inUse) return location.reload();
   if (ending.hidden) {
-    const stopped = news.stopped && !find("#notices").querySelector("[data-stops-checking]");
-    return announce(threat ? "A likely threat has arrived. Show it" : stopped ? "Checking has stopped. See why" : "");
+    const told = headlinesIn(find("#notices"));
+    const trouble = headlinesIn(parse(news.notices)).find((text) => !told.includes(text));
+    return announce(threat ? "A likely threat has arrived. Show it" : trouble ? `${trouble}. See why` : "");
   }
   announce("");
   show(find("#notices"), news.notices);
@@ -87,6 +95,7 @@ async function look() {
   } catch {
     if (signal.aborted) return;
     endWith("This page cannot tell whether more comments have arrived");
+    if (ending.hidden && headline.hidden) announce("This page cannot look for new comments. Reload it");
   }
   lookLater();
 }
