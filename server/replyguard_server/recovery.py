@@ -3,11 +3,12 @@
 from datetime import timedelta
 
 import structlog
-from sqlalchemy import func, select, update
+from sqlalchemy import delete, func, select, update
 
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.transactions import transaction
+from replyguard_server.health import STALLED_AFTER
 from replyguard_server.scanning.watching import retry_after_setup
 from replyguard_server.tables.alerts import AlertSettings, ChannelCheck
 from replyguard_server.tables.channels import Channel, Video
@@ -43,7 +44,10 @@ def resume_work() -> None:
     # A key in the settings is mended by a restart.
     retry_after_setup()
     latest = db.session.scalar(select(func.max(Heartbeat.finished_at)))
-    if latest and latest > now() + TOLERANCE:
+    if latest and now() - latest >= STALLED_AFTER:
+        # Everything was off. A job that has yet to have its first turn has not stalled.
+        db.session.execute(delete(Heartbeat))
+    elif latest and latest > now() + TOLERANCE:
         log.warning("the clock was set back", by=str(latest - now()))
         # A rejection keeps a whole minute in which it can be undone.
         limits = {Decision.not_before: now() + timedelta(minutes=1)} | dict.fromkeys(WAITED_FOR, now())

@@ -54,5 +54,5 @@ def _alert(video: Video, pile_on: PileOn) -> None:
         Alert.created_at >= pile_on.started_at,
     )
     if db.session.scalar(told.limit(1)) is None:
-        page = abuse_page(video=video.id, thread=pile_on.thread_id)
+        page = abuse_page(video=video.id, thread=pile_on.thread_id, first_at=pile_on.started_at.isoformat())
         raise_alert(video.channel_id, AlertKind.PILE_ON, f"{prefix}{pile_on.started_at}", message, page)

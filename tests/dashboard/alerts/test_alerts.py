@@ -41,6 +41,7 @@ def test_alerts_link_to_their_comments_and_an_address_that_fails_is_named(owner,
 
     clock = cleanup.enter_context(time_machine.travel(now()))
     top = scene.post(own=0)
+    scene.post("abuse long before the pile-on", under=top, published_at=now() - timedelta(days=2))
     replies = [scene.post(author=f"@troll{number}", under=top, live=True) for number in range(4)]
     threat = scene.post("you will regret this", kinds=["threat"], live=True)
     scene.decide("hold", threat)

@@ -172,6 +172,17 @@ def test_a_stalled_worker_and_a_full_disk_show_on_every_page(watched, monkeypatc
     assert "is full" in watched.banner(path="status")
 
 
+def test_a_start_after_a_night_off_is_not_called_a_stall(watched):
+    jobs = ["scan_due", "expire_due"]
+    record_heartbeat("expire_due", jobs)
+    watched.clock.sleep(hours=8)
+    resume_work()
+    watched.assert_stopped("has not run yet", "status")
+    watched.clock.run(seconds=1)
+    record_heartbeat("scan_due", jobs)
+    assert watched.banner() == ""
+
+
 def test_work_goes_on_after_the_clock_is_set_back(watched, standin):
     watched.clock.sleep(hours=-8)
     # A cookie from the future is refused.
