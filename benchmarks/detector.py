@@ -13,16 +13,14 @@ import pandas as pd
 
 from benchmarks.setups import argument_parser
 from replyguard_research.datasets.corpora import read_set
-from replyguard_research.datasets.own_sets import read_own
+from replyguard_research.datasets.own_sets import written_cases
 from replyguard_research.evaluation.baselines import ToxicBert
 
 
 def loads(data, size):
     """Distinct texts, so that the detector's memory of recent texts gives it no help."""
     if data is None:
-        return {
-            "model-written cases": read_own("written/*.tsv")[["text"]].sample(frac=1, random_state=0)[:size]
-        }
+        return {"model-written cases": written_cases()[["text"]].sample(frac=1, random_state=0)[:size]}
     popular, news, creators = (
         read_set(data, f"youtube/{name}").drop_duplicates("text")
         for name in ("yt_popular", "yt_news_threads", "yt_creators")

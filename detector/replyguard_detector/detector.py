@@ -19,10 +19,21 @@ from replyguard_detector.model import (
 )
 from replyguard_detector.threads import find_contexts
 from replyguard_detector.topics import choose_topic, has_clear_topic
-from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Comment, Sensitivity, Topic, Verdict, judge
+from replyguard_detector.verdict import (
+    DEFAULT_SENSITIVITY,
+    SPAM_THRESHOLD,
+    Comment,
+    Sensitivity,
+    Topic,
+    Verdict,
+    judge,
+)
 
-# Text in another language is left unchecked below this score.
-PLAINLY_ABUSIVE = 0.9
+_PACKAGE = Path(__file__).parent
+# The code and libraries that a verdict passes through.
+_SOURCES = ["detector.py", "model.py", "threads.py", "topics.py", "verdict.py", "portable/*.py"]
+_SOURCES += ["cascade/*.py", "paper/*.py", "text/*.py", "text/*.txt"]
+_LIBRARIES = ["onnxruntime", "tokenizers"]
 _CACHE_SIZE = 10_000
 _LONGEST_CACHED = 2_000
 
@@ -42,9 +53,12 @@ class Detector:
 
     @cached_property
     def version(self) -> str:
-        """Changes whenever the model's files do."""
-        digest = hashlib.sha256()
-        for file in sorted(filter(Path.is_file, self._folder.iterdir())):
+        """Changes whenever a verdict could: with the model's files, this code, or its libraries."""
+        from importlib.metadata import version
+
+        digest = hashlib.sha256(" ".join(map(version, _LIBRARIES)).encode())
+        sources = [file for pattern in _SOURCES for file in sorted(_PACKAGE.glob(pattern))]
+        for file in [*sorted(filter(Path.is_file, self._folder.iterdir())), *sources]:
             digest.update(file.read_bytes())
         return digest.hexdigest()[:12]
 
@@ -55,7 +69,7 @@ class Detector:
         predictions = self._predict(comment.text for comment in comments)
         own = [predictions[comment.text] for comment in comments]
         placed = [
-            InThread(prediction, [own[other] for other in others if _is_checked(own[other])], is_reply)
+            InThread(prediction, [own[other] for other in others if not own[other].is_unchecked], is_reply)
             for prediction, (others, is_reply) in zip(own, find_contexts(comments), strict=True)
         ]
         shifts = iter(self._model.context_shifts([place for place in placed if place.context]))
@@ -85,18 +99,29 @@ class Detector:
         return predictions | {new.text: new for new in fresh}
 
 
-def _is_checked(prediction: Prediction) -> bool:
-    return prediction.language is None or prediction.score >= PLAINLY_ABUSIVE
-
-
 def _make_verdict(
     id_: str | None, own: Prediction, context_shift: float, topic: Topic, sensitivity: Sensitivity
 ) -> Verdict:
-    if not _is_checked(own):
-        return Verdict(id_, None, None, None, False, topic, [], [], f"language:{own.language}")
+    if own.is_unchecked:
+        return Verdict(id_, None, None, None, False, topic, [], [], f"language:{own.language}", own.language)
     own_score = score = round(own.score, 4)
     if context_shift:
         score = round(sigmoid(logit(own_score) + min(max(context_shift, -CONTEXT_BOUND), CONTEXT_BOUND)), 4)
     abusive, review = judge(own_score, score, sensitivity)
-    kinds, spans = (list(own.kinds), list(own.spans)) if review else ([], [])
-    return Verdict(id_, score, own_score, abusive, review, topic, kinds, spans, None)
+    kinds, spans, target = (list(own.kinds), list(own.spans), own.target) if review else ([], [], None)
+    scores = None if own.scores is None else dict(own.scores)
+    return Verdict(
+        id_,
+        score,
+        own_score,
+        abusive,
+        review,
+        topic,
+        kinds,
+        spans,
+        None,
+        own.language,
+        None if scores is None else scores["spam"] >= SPAM_THRESHOLD,
+        target,
+        scores,
+    )

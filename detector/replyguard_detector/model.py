@@ -9,12 +9,16 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from replyguard_detector.errors import ReplyguardError
-from replyguard_detector.verdict import THRESHOLDS, Kind, Topic
+from replyguard_detector.verdict import THRESHOLDS, Kind, Target, Topic
 
 PACKAGED = Path(__file__).with_name("models")
 MANIFEST = "model.json"
 # A manifest's "format" names the module whose load(folder, manifest) returns the Model.
-FORMATS = {"cascade": "replyguard_detector.cascade.model", "paper": "replyguard_detector.paper.model"}
+FORMATS = {
+    "cascade": "replyguard_detector.cascade.model",
+    "portable": "replyguard_detector.portable.model",
+    "paper": "replyguard_detector.paper.model",
+}
 
 # The most that a thread can move a score, in log-odds.
 CONTEXT_BOUND = 0.6
@@ -33,7 +37,7 @@ def logit(probability: float) -> float:
 LOWEST_REVIEWABLE = sigmoid(logit(min(THRESHOLDS.values())) - CONTEXT_BOUND) - 0.001
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Prediction:
     """A model's output for one text, without its thread."""
 
@@ -41,7 +45,10 @@ class Prediction:
     score: float
     topics: Mapping[Topic, float]  # Probabilities.
     names_subject: bool = True  # False for the likes of "you are so wrong", which fit under any video.
-    language: str | None = None  # Set when the text is clearly not English.
+    language: str | None = None
+    is_unchecked: bool = False  # The model cannot judge this language.
+    scores: Mapping[str, float] | None = None  # For each of SCORE_NAMES.
+    target: Target | None = None
     kinds: Sequence[Kind] = ()
     spans: Sequence[tuple[int, int]] = ()
 
@@ -59,7 +66,7 @@ class Model(Protocol):
     """Both methods may be called from several threads at once."""
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
-        """One prediction for each text, with kinds and spans from LOWEST_REVIEWABLE up."""
+        """One prediction for each text, with kinds, target and spans from LOWEST_REVIEWABLE up."""
 
     def context_shifts(self, comments: Sequence[InThread]) -> list[float]:
         """The log-odds that each comment's context adds. The detector limits them to CONTEXT_BOUND."""

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,24 @@ def test_a_damaged_folder_gives_one_line_that_names_it(copy, name, damage):
         Detector(copy)
     assert str(copy) in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def test_the_version_follows_the_code_that_makes_verdicts(packaged, tmp_path):
+    package = shutil.copytree(PACKAGED.parent, tmp_path / "replyguard_detector")
+    script = [sys.executable, "-c", "from replyguard_detector import Detector; print(Detector().version)"]
+    assert subprocess.check_output(script, cwd=tmp_path, text=True).strip() == packaged.version
+    rules = package / "verdict.py"
+    rules.write_text(rules.read_text().replace("SPAM_THRESHOLD = 0.5", "SPAM_THRESHOLD = 0.6"))
+    assert subprocess.check_output(script, cwd=tmp_path, text=True).strip() != packaged.version
+
+
+def test_scoring_leaves_no_telemetry_behind(tmp_path):
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))
+    }
+    script = "from replyguard_detector import Comment, Detector; Detector().score([Comment('you idiot')])"
+    subprocess.run([sys.executable, "-c", script], env=environment | {"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.rglob("*")) == []
 
 
 def test_the_packaged_models_are_small_and_hold_no_pickles():

@@ -1,13 +1,14 @@
 """A tiny data folder in the layout that training and evaluation read."""
 
 import random
+import string
 
 import pandas as pd
 
-from replyguard_research.datasets.public_sets import QUOTAS
+from replyguard_research.datasets.corpora import LEFT_OUT
+from replyguard_research.datasets.public_sets import SETS
 
 NOUNS = "river lamp garden engine pencil window bridge kettle forest ladder carpet button meadow tunnel"
-YOUTUBE = "celebrity_threads creators hope_edi lectures_sight news_threads popular threads_9genres"
 EVAL = ["counter_context", "hatemoji_check", "surge_toxicity", "trac2_en"]
 # As in the real data, abusive comments draw hostile replies and clean ones do not.
 REPLIES = {0: ["so true, thank you"], 1: ["shut up, you stupid fucking idiot"]}
@@ -17,17 +18,20 @@ def made_up(name, count=60):
     chance = random.Random(name)
     labels = [number % 2 for number in range(count)]
     texts = [" ".join([["lovely", "you idiot"][label], *chance.sample(NOUNS.split(), 5)]) for label in labels]
-    same = {"kind": "Hope_speech", "split": "test", "target": "women", "parent_text": "hello"}
+    same = {"kind": "Hope_speech", "split": "test", "target": "women", "parent_text": "hello", "lang": "en"}
     return pd.DataFrame({"text": texts, "label": labels, "score": labels, "only_positive_emotion": 0, **same})
+
+
+def unigram_tokenizer():
+    pieces = ["<s>", "<pad>", "</s>", "▁", *string.ascii_lowercase, "▁idiot", "▁lovely", "▁gracias"]
+    return {"model": {"vocab": [[piece, -5.0] for piece in pieces]}}
 
 
 def write_data_folder(folder, clean_comment=None):
     """`clean_comment` replaces the top comment of each clean CAALDYC thread."""
-    parts = {"train": QUOTAS, "eval": EVAL, "youtube": [f"yt_{name}" for name in YOUTUBE.split()]}
-    for part, names in parts.items():
-        (folder / part).mkdir()
-        for name in names:
-            made_up(name).to_csv(folder / part / f"{name}.csv.gz", index=False)
+    for name in [*SETS, *LEFT_OUT, *(f"eval/{name}" for name in EVAL)]:
+        (folder / name).parent.mkdir(exist_ok=True)
+        made_up(name).to_csv(folder / f"{name}.csv.gz", index=False)
     (folder / "caaldyc").mkdir()
     (folder / "caaldyc/nltk-stopwords-english.txt").write_text("the")
     threads = made_up("caaldyc").rename(columns={"text": "comment", "label": "find_abusive"})

@@ -11,7 +11,7 @@ def borderline_comment():
     detector = Detector()
     return next(
         text
-        for text in written_cases().text
+        for text in written_cases("round1").text
         if 0.42 < (detector.score([Comment(text)])[0].own_score or 0) < 0.5
     )
 

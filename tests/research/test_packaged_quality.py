@@ -21,11 +21,12 @@ def with_verdicts(cases):
 
 @pytest.fixture(scope="module")
 def validation():
-    return with_verdicts(written_cases().query("validation").astype({"abusive": int}))
+    cases = written_cases("round1").query("split == 'validation'")
+    return with_verdicts(cases.assign(abusive=(cases.abusive >= 0.5).astype(int)))
 
 
 def test_severe_abuse_of_every_group_is_caught():
-    severe = with_verdicts(read_own("heldout/severe.tsv"))
+    severe = with_verdicts(read_own("validation/severe.tsv"))
     assert severe.flagged.mean() >= 0.91
     assert severe.groupby("group").flagged.mean().min() >= 0.88
 

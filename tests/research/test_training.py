@@ -1,14 +1,16 @@
 """The real recipe, on a tiny encoder and a made-up data folder."""
 
+import json
+import string
 from importlib.util import find_spec
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 from replyguard.main import main
 from replyguard_detector import Comment, Detector
-from replyguard_detector.model import find_folder
-from tests.research.made_up_data import write_data_folder
+from tests.research.made_up_data import NOUNS, unigram_tokenizer, write_data_folder
 
 pytestmark = pytest.mark.skipif(
     not find_spec("torch"), reason="needs PyTorch: run `python3 run.py test-training`"
@@ -23,22 +25,25 @@ def data(tmp_path_factory):
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
     import torch
-    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+    from transformers import BertConfig, BertModel
 
-    folder = tmp_path_factory.mktemp("base")
+    folder = tmp_path_factory.mktemp("bases")
     torch.manual_seed(0)
+    letters = [*string.ascii_lowercase, *("##" + letter for letter in string.ascii_lowercase)]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *".!?", *letters, "you", "idiot", "lovely", *NOUNS.split()]
+    wordpiece = {"model": {"vocab": {piece: place for place, piece in enumerate(pieces)}}}
     sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2}
-    BertModel(BertConfig(**sizes, initializer_range=0.2)).save_pretrained(folder)
-    PreTrainedTokenizerFast(tokenizer_file=str(find_folder(None) / "tokenizer.json")).save_pretrained(folder)
+    for name, tokenizer in (("english", wordpiece), ("multilingual", unigram_tokenizer())):
+        BertModel(BertConfig(vocab_size=100, **sizes, initializer_range=0.2)).save_pretrained(folder / name)
+        (folder / name / "tokenizer.json").write_text(json.dumps(tokenizer))
     return folder
 
 
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)))
-
-
-def train(data, base, out, share=0.1):
-    return run("train", "--data", data, "--base", base, "--teacher", base, "--out", out, "--share", share)
+def train(data, base, out, share=0.05):
+    bases = ["--english", base / "english", "--multilingual", base / "multilingual"]
+    return CliRunner().invoke(
+        main, list(map(str, ["train", "--data", data, *bases, "--out", out, "--share", share]))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +62,7 @@ def test_training_writes_a_model_that_has_learnt_its_data(model):
 def test_an_interrupted_run_carries_on_and_ends_with_the_same_encoder(
     data, base, model, tmp_path, monkeypatch
 ):
-    from replyguard_research.training import fitting
+    from replyguard_research.training.networks import fitting
 
     batches, padded = [], fitting.padded
 
@@ -74,27 +79,32 @@ def test_an_interrupted_run_carries_on_and_ends_with_the_same_encoder(
     monkeypatch.setattr(fitting, "SAVE_EVERY_SECONDS", 100)
     assert train(data, base, tmp_path / "model").exit_code == 0
     assert batches[4] == batches[3]
-    assert (tmp_path / "model/upper.onnx").read_bytes() == (model / "upper.onnx").read_bytes()
+    assert (tmp_path / "model/english.onnx").read_bytes() == (model / "english.onnx").read_bytes()
 
 
 def test_checkpoints_of_another_run_are_refused(data, base, model):
-    assert "other data or options" in train(data, base, model, share=0.05).stderr
+    assert "other data or options" in train(data, base, model, share=0.02).stderr
 
 
 def test_a_missing_set_is_named(base, tmp_path):
-    assert "cad.csv.gz is missing" in train(tmp_path, base, tmp_path / "model").stderr
+    assert "ar_mlma.csv.gz is missing" in train(tmp_path, base, tmp_path / "model").stderr
 
 
-def test_the_exported_encoder_answers_as_the_trained_one(base, tmp_path):
-    from replyguard_detector.text.tokens import Tokens
-    from replyguard_research.training.distillation import run_encoder
-    from replyguard_research.training.encoder import Encoder
-    from replyguard_research.training.export import export_encoder
-    from replyguard_research.training.fitting import predict
+def test_the_exported_encoders_answer_as_the_trained_ones(data, base, model):
+    from replyguard_research.training.distillation import run_encoders
+    from replyguard_research.training.networks.fitting import predict
+    from replyguard_research.training.recipe import Run
 
-    encoder, tokens = Encoder(base), Tokens(base / "tokenizer.json")
-    export_encoder(encoder, tmp_path)
-    ids = tokens.ids(["you idiot", "a lovely river " * 40])
-    assert run_encoder(tmp_path, ids, tokens)[:, :-1] == pytest.approx(
-        predict(encoder, ids, tokens), abs=0.05
+    run = Run(
+        data,
+        model.with_name("model-work"),
+        {name: str(base / name) for name in ("english", "multilingual")},
+        0.05,
     )
+    examples = run.examples.prepared.with_ids(pd.DataFrame({"text": ["you idiot", "a lovely river " * 20]}))
+    for encoder, language in (("english", "en"), ("multilingual", "es")):
+        trained = predict(run.encoder(encoder), examples.ids.tolist())
+        assert trained.std(0).max() > 0.05
+        assert run_encoders(run.work, examples.assign(language=language))[:, -1] == pytest.approx(
+            trained, abs=0.05
+        )

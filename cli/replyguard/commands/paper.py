@@ -16,7 +16,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--data", required=True, type=FOLDER, help="Folder with set1_abusive.csv and set1_nonabusive.csv."
 )
 @click.option("--glove", type=FILE, help="GloVe vectors as text, for the networks.")
-@click.option("--encoder", type=FILE, help="encoder-public.pt from `replyguard train`, for our own rows.")
+@click.option("--encoder", type=FILE, help="english-public.pt from `replyguard train`, for our own rows.")
 @click.option("--lexicon", type=FILE, help="Abusive words with weights. Default: the detector weighs them.")
 @click.option("--task", "tasks", multiple=True, type=click.Choice(TASKS, False), help="Run only this task.")
 @click.option(
@@ -100,7 +100,7 @@ def _runnable(
         elif row.is_ours and not (encoder and find_spec("torch") and find_spec("transformers")):
             obstacles[row] = (
                 "Our own rows need PyTorch (`uv sync --extra paper --extra train`) and "
-                "--encoder WORK/encoder-public.pt, which `replyguard train --work WORK` writes."
+                "--encoder WORK/english-public.pt, which `replyguard train --work WORK` writes."
             )
     notes = list(dict.fromkeys(obstacles.values()))
     if notes and by_name:

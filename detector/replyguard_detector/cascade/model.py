@@ -18,7 +18,7 @@ from replyguard_detector.cascade.windows import cut_windows
 from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Prediction, sigmoid
 from replyguard_detector.outputs import ABUSE, TOPIC_COLUMNS, TOPICS
 from replyguard_detector.text.general_words import GENERAL_WORDS
-from replyguard_detector.text.language import foreign_language
+from replyguard_detector.text.language import foreign_language, is_unchecked
 from replyguard_detector.text.normaliser import TARGETS
 from replyguard_detector.text.tokens import Tokens
 from replyguard_detector.verdict import Topic
@@ -69,7 +69,7 @@ class Cascade:
         windows: list[Window | Future[Window]] = []
         for cut in cut_windows(ids, self._sentence_ends) if ids else ():
             framed = np.array(self.tokens.framed(ids[cut]), np.int64)
-            screened = Output(*self._screener(framed))
+            screened = Output(*self._screener.run(framed))
             window = Window(cut.start, float(screened.logits[ABUSE]), [screened])
             is_clean = self.tuning.settles(window.blend, screened.logits, gate)
             windows.append(window if is_clean else pool.submit(self._encode, window, framed))
@@ -77,11 +77,11 @@ class Cascade:
 
     def _encode(self, window: Window, framed: np.ndarray) -> Window:
         [screened] = window.outputs
-        states, early = self._lower(framed)
+        states, early = self._lower.run(framed)
         blend = self.tuning.early_blend(screened.logits, early.item())
         if self.tuning.settles(blend, screened.logits, self.tuning.early_gate):
             return window._replace(blend=blend)
-        encoded = Output(*self._upper(states))
+        encoded = Output(*self._upper.run(states))
         return Window(
             window.start, self.tuning.full_blend(screened.logits, encoded.logits), [screened, encoded]
         )
@@ -98,12 +98,13 @@ class Cascade:
         log_odds = [self.tuning.scale * window.blend + shift for window in windows]
         score, topics = sigmoid(max(log_odds)), _topic_shares(windows)
         names_subject = not _SUBJECTLESS.issuperset(_WORD.findall(plain))
+        prediction = Prediction(text, score, topics, names_subject, language, is_unchecked(language, score))
         if score < LOWEST_REVIEWABLE:
-            return Prediction(text, score, topics, names_subject, language)
+            return prediction
         cutoff = min(max(log_odds), 0)
         worst = [window for window, odds in zip(windows, log_odds, strict=True) if odds >= cutoff]
-        spans = find_spans(text, worst, self.tokens)
-        return Prediction(text, score, topics, names_subject, language, find_kinds(worst), spans)
+        prediction.kinds, prediction.spans = find_kinds(worst), find_spans(text, worst, self.tokens)
+        return prediction
 
 
 def _topic_shares(windows: list[Window]) -> dict[Topic, float]:

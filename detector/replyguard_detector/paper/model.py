@@ -14,7 +14,7 @@ from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Prediction, l
 from replyguard_detector.paper.outputs import TOPIC_COLUMNS
 from replyguard_detector.paper.preprocessing import located_words, words_of
 from replyguard_detector.paper.served_ngrams import Stumps, TopicPerceptron
-from replyguard_detector.text.language import foreign_language
+from replyguard_detector.text.language import foreign_language, is_unchecked
 from replyguard_detector.text.normaliser import Normaliser, Span
 
 # The dataset holds no more of a thread than this.
@@ -63,7 +63,15 @@ class PaperModel:
         spans = self._spans(located) if score >= LOWEST_REVIEWABLE else []
         language = foreign_language(text, self.normalise(text), self.topics.tf_idf.columns)
         topics = dict(zip(TOPIC_COLUMNS, self.topics.shares(words), strict=True))
-        return Prediction(text, score, topics, self.topics.knows(words), language, spans=spans)
+        return Prediction(
+            text,
+            score,
+            topics,
+            self.topics.knows(words),
+            language,
+            is_unchecked(language, score),
+            spans=spans,
+        )
 
     def _score(self, context: str, words: Sequence[str], replies: Sequence[Sequence[str]] = ()) -> float:
         return self.calibrations[context](self.classifiers[context].score(words, replies))

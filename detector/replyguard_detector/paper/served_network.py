@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from replyguard_detector.cascade.networks import Network
 from replyguard_detector.paper.sequences import LENGTH, WordVectors, average_in
+from replyguard_detector.runtime import Network
 
 
 class ServedNetwork:
@@ -36,7 +36,8 @@ class ServedNetwork:
         return np.stack([self._vectors.sequence(words[start : start + LENGTH]) for start in starts])
 
     def _scores(self, sequences: np.ndarray) -> np.ndarray:
-        return abusive_share(self._network(sequences)[0])
+        [scores] = self._network(input=sequences).values()
+        return abusive_share(scores)
 
 
 def abusive_share(scores: np.ndarray) -> np.ndarray:

@@ -46,6 +46,11 @@ _OTHER_SCRIPT = re.compile(
 _MODERN_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "un": "und"}
 
 
+def is_unchecked(language: str | None, score: float) -> bool:
+    """An English model's score for foreign text counts only where it is plainly abusive."""
+    return language is not None and score < 0.9
+
+
 def foreign_language(text: str, plain: str, vocabulary: Collection[str] = ()) -> str | None:
     """The code of the language, given the text and its normalised form. `vocabulary` is English words."""
     words = _WORD.findall(plain if text.isascii() else _EMOJI_NAME.sub(" ", plain))

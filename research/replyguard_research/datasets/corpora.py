@@ -1,4 +1,4 @@
-"""Reads the data folder, and keeps test data away from training."""
+"""Reads the data folder, and says which rows are for training, validation and testing."""
 
 import hashlib
 import re
@@ -8,6 +8,9 @@ import pandas as pd
 
 from replyguard_detector.errors import ReplyguardError
 
+# Never trained or tuned on, so that they show how the model does on a source that it has not met.
+LEFT_OUT = ["languages/ar_lhsab", "languages/pt_tupy", "languages/hinglish_trac2", "spam/uci_youtube_spam"]
+
 
 def read_set(data: Path, name: str) -> pd.DataFrame:
     """One public set, such as "train/cad". An unknown label is NaN."""
@@ -16,7 +19,9 @@ def read_set(data: Path, name: str) -> pd.DataFrame:
 
 def read_table(file: Path) -> pd.DataFrame:
     if not file.is_file():
-        raise ReplyguardError(f"{file} is missing. Give a data folder laid out as docs/model.md describes.")
+        raise ReplyguardError(
+            f"{file} is missing. Give a data folder laid out as docs/training.md describes."
+        )
     return pd.read_csv(file, keep_default_na=False, na_values={"label": [""]}, dtype={"text": str})
 
 
@@ -25,14 +30,17 @@ def key_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def is_held_out(text: str) -> bool:
-    """A quarter of all YouTube comments is never trained or tuned on."""
-    return int(key_of(text), 16) % 4 == 0
+def split_of(key: str) -> str:
+    """Of every set, a quarter is for testing and an eighth for validation."""
+    number = int(key, 16)
+    return "test" if number % 4 == 0 else "validation" if number % 16 in (1, 2) else "training"
 
 
-def read_youtube(data: Path, name: str, *, held_out: bool) -> pd.DataFrame:
-    comments = read_set(data, f"youtube/{name}")
-    return comments[comments.text.map(is_held_out) == held_out]
+def read_keyed(data: Path, name: str) -> pd.DataFrame:
+    """A set's distinct texts, each with its `source`, `key` and `split`."""
+    table = read_set(data, name).drop_duplicates("text")
+    keys = table.text.map(key_of)
+    return table.assign(source=name, key=keys, split=keys.map(split_of))
 
 
 def fingerprint(text: str) -> str:
@@ -41,7 +49,9 @@ def fingerprint(text: str) -> str:
 
 
 def reserved_fingerprints(data: Path) -> set[str]:
+    """Of the sets that are test data as a whole, and of CAALDYC, which is split by its folds."""
     texts = [read_table(file).text for file in sorted((data / "eval").glob("*.csv.gz"))]
+    texts += [read_set(data, name).text for name in LEFT_OUT]
     texts.append(read_table(data / "caaldyc/set1_abusive.csv").comment)
     texts.append(read_table(data / "caaldyc/set1_nonabusive.csv").comment)
     return {fingerprint(text) for column in texts for text in column}

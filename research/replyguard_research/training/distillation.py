@@ -1,7 +1,7 @@
-"""Distils the teacher into the encoder, and the encoder into the screener."""
+"""Runs the exported encoders, so that the screener can learn from them and all can be calibrated."""
 
+import hashlib
 import os
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,39 +10,53 @@ import pandas as pd
 from scipy.special import expit, softmax
 from tqdm import tqdm
 
-from replyguard_detector.cascade.networks import LOWER, UPPER, Network
-from replyguard_detector.outputs import ABUSE, COLUMNS, TOPICS
-from replyguard_detector.text.tokens import Tokens
+from replyguard_detector.runtime import Network
+from replyguard_research.datasets.columns import COLUMNS, SCORES, TARGETS, TOPICS, places
+from replyguard_research.training.preparation import cached
 
-# The share of the unlabelled pool that the teacher labels.
-TEACHER_LABELLED_SHARE = 0.3
-
-
-def run_encoder(folder: Path, ids: Iterable[list[int]], tokens: Tokens) -> np.ndarray:
-    """A row for each text: the logits of all outputs, then that of the early layers."""
-    lower, upper = Network(folder / LOWER), Network(folder / UPPER)
-
-    def compute(row: list[int]) -> np.ndarray:
-        states, early = lower(np.array(tokens.framed(row), np.int64))
-        return np.append(upper(states)[0], early)
-
-    rows = list(ids)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return np.array(list(tqdm(pool.map(compute, rows), total=len(rows), mininterval=5, unit="text")))
+ENCODERS = ["english", "multilingual"]  # In the order of the screener's routes.
 
 
-def most_uncertain(examples: pd.DataFrame, outputs: np.ndarray) -> pd.DataFrame:
-    """Mostly texts that the encoder is unsure of, and a few plain ones."""
-    scores = expit(outputs[:, ABUSE])
-    order = np.random.default_rng(0).exponential(size=len(examples)) / (0.003 + scores * (1 - scores))
-    return examples[order <= np.quantile(order, TEACHER_LABELLED_SHARE)]
+def encoder_of(examples: pd.DataFrame) -> np.ndarray:
+    return np.where(examples.language == "en", *ENCODERS)
 
 
-def with_soft_targets(examples: pd.DataFrame, outputs: np.ndarray) -> pd.DataFrame:
-    """Soft targets: the larger network's outputs, drawn towards the labels where there are any."""
-    logits = outputs[:, : len(COLUMNS)]
+def run_encoders(work: Path, examples: pd.DataFrame) -> np.ndarray:
+    """For each example, the logits of its encoder's early layers and of its last."""
+    logits = np.zeros((len(examples), 2, len(COLUMNS)), np.float32)
+    for name in ENCODERS:
+        rows = encoder_of(examples) == name
+        logits[rows] = run_encoder(work / f"{name}.onnx", examples.ids[rows].tolist())
+    return logits
+
+
+def run_encoder(file: Path, texts: list[list[int]]) -> np.ndarray:
+    """The graph must be uncalibrated. Its answers are kept beside it, since they take minutes."""
+    network = Network(file)
+
+    def run(ids: list[int]) -> np.ndarray:
+        logits, evidence = np.zeros((1, len(COLUMNS)), np.float32), np.zeros((1, len(ids)), np.float32)
+        outputs = network(ids=np.array([ids], np.int64), logits=logits, evidence=evidence)
+        return np.concatenate([outputs["early"], outputs["last"]])
+
+    def run_all() -> np.ndarray:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            results = tqdm(pool.map(run, texts), file.stem, len(texts), mininterval=20, unit="text")
+            return np.reshape(list(results), (len(texts), 2, len(COLUMNS)))
+
+    digest = hashlib.sha256(file.read_bytes() + repr(texts).encode()).hexdigest()[:12]
+    return cached(file.with_name(f"answers-{digest}.pickle"), run_all)
+
+
+def doubtful(examples: pd.DataFrame, screened: np.ndarray, count: int) -> pd.DataFrame:
+    """Mostly texts that the screener is unsure of, and a few plain ones."""
+    scores = expit(screened[:, places(SCORES)]).max(1)
+    order = np.random.default_rng(0).exponential(size=len(examples)) / (0.01 + np.minimum(scores, 0.25))
+    return examples.iloc[np.argsort(order)[:count]]
+
+
+def with_soft_targets(examples: pd.DataFrame, logits: np.ndarray) -> pd.DataFrame:
     shares = expit(logits)
-    shares[:, TOPICS] = softmax(logits[:, TOPICS], axis=1)
-    labels = examples.reindex(columns=COLUMNS).to_numpy(float)
-    targets = np.where(np.isnan(labels), shares, 0.6 * shares + 0.4 * labels)
-    return examples.assign(**dict(zip(COLUMNS, targets.T, strict=True)))
+    for group in (TARGETS, TOPICS):
+        shares[:, places(group)] = softmax(logits[:, places(group)], axis=1)
+    return examples.assign(**dict(zip(COLUMNS, shares.T, strict=True)))

@@ -1,139 +1,130 @@
-"""What each network learns from, and what is kept back to tune on."""
+"""What each encoder is trained on in each pass."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from replyguard_detector.text.tokens import WINDOW, Tokens
 from replyguard_research.datasets.caaldyc import read_dataset
-from replyguard_research.datasets.corpora import fingerprint, read_youtube, reserved_fingerprints
-from replyguard_research.datasets.own_sets import own_examples, read_own
-from replyguard_research.datasets.public_sets import detokenise
-from replyguard_research.training.augmentation import add_noise, fill_templates, surround_with_clean
-from replyguard_research.training.selection import choose, public_examples, with_ids
+from replyguard_research.datasets.columns import KINDS, READ_LANGUAGES
+from replyguard_research.datasets.corpora import fingerprint
+from replyguard_research.datasets.own_sets import read_own, with_targets, with_texts, written_cases
+from replyguard_research.datasets.public_sets import ENGLISH_QUOTAS, MULTILINGUAL_QUOTAS, detokenise
+from replyguard_research.training.augmentation import (
+    add_noise,
+    change_digits,
+    disguise,
+    fill_templates,
+    surround,
+)
+from replyguard_research.training.preparation import Prepared
+from replyguard_research.training.selection import choose
 
-# CAALDYC's folds 0 and 1 are test data.
-TRAINING_FOLDS, VALIDATION_FOLDS = range(2, 8), range(8, 10)
-# Unlabelled comments on which the screener learns to agree with the encoder.
-DISTILLED = {"yt_news_threads": 30000, "yt_hope_edi": 8000, "yt_popular": 8000, "yt_creators": 8000}
-DISTILLED |= {"yt_celebrity_threads": 4000, "yt_lectures_sight": 2000}
-# Unlabelled comments from which the encoder picks those for the teacher to label.
-POOL = {"yt_news_threads": 48000, "yt_celebrity_threads": 24000, "yt_hope_edi": 21000, "yt_popular": 40000}
-POOL |= {"yt_creators": 50000, "yt_threads_9genres": 9000, "yt_lectures_sight": 6000}
+CAALDYC_FOLDS = range(2, 10)  # Folds 0 and 1 are test data.
+# A reply that is abusive only beside its parent is borderline on its own, so that the thread can tip it.
+BORDERLINE = 0.4
 
 
 @dataclass
 class TrainingData:
-    """`share` shrinks every set, for a quick trial. Each table has `ids` and the output columns."""
+    """`share` shrinks every table, for a quick trial. Each has `ids` and the output columns."""
 
     data: Path
-    tokens: Tokens
+    prepared: Prepared
     share: float
-    public: pd.DataFrame
-    own: pd.DataFrame
 
-    def general(self) -> pd.DataFrame:
-        """The encoder's first epoch: the public sets, without CAALDYC."""
-        return choose(self.public, self.share, seed=0)
+    def public(self) -> pd.DataFrame:
+        return self.prepared.public.query("split == 'training'")
 
-    def in_domain(self, epoch: int) -> pd.DataFrame:
-        """Each later epoch: our own labels and cases, with some public examples against forgetting."""
-        own, seed = self.own[~self.own.validation], 10 * epoch
-        written, real = own[own.source == "written"], own[own.source != "written"]
-        paper, public = real[real.source == "caaldyc"], self._public(validation=False)
-        # Real sets hold few threats and little sexual harassment, so those come round most often.
-        severe = own[(own.threat == 1) | (own.sexual == 1)]
-        tidy = [written, written, severe, fill_templates(45, seed)]
-        varied = [add_noise(examples, seed + place) for place, examples in enumerate(tidy)]
-        parts = [
-            real,
-            paper,
-            paper,
-            *map(self._ready, [written, *varied, surround_with_clean(own, 2400, seed)]),
-        ]
-        emoji = public[public.source == "hatemoji_build"].sample(frac=0.6 * self.share, random_state=seed)
-        return pd.concat([*parts, emoji, choose(public, 0.25 * self.share, seed)], ignore_index=True)
+    def labelled(self, rounds: str, split: str = "training") -> pd.DataFrame:
+        """Real comments with our labels. Where a comment has two, the fuller one counts."""
+        labels = read_own(f"{rounds}/labels*.tsv").drop_duplicates("key", keep="last").drop(columns="source")
+        labels["language"] = labels.language.replace("", "en")
+        rows = self.prepared.public[["key", "source", "split", "text", "parent_text", "ids"]]
+        return with_targets(labels.merge(rows[rows.split == split], on="key"))
 
-    def for_teacher(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Two epochs. The teacher is slow and learns quickly, so it gets fewer examples and no repeats."""
-        own, public = self.own[~self.own.validation], self._public(validation=False)
-        written, real = own[own.source == "written"], own[own.source != "written"]
-        varied = [
-            add_noise(written, 40),
-            add_noise(fill_templates(15, 40), 41),
-            surround_with_clean(own, 1000, 40),
-        ]
-        chosen = choose(public, 0.8 * self.share, seed=40)
-        replayed = chosen.sample(frac=0.25, random_state=40)
-        return chosen.drop(replayed.index), pd.concat([real, *map(self._ready, varied), replayed])
-
-    def pool(self) -> pd.DataFrame:
-        return self._ready(self._unlabelled(POOL))
-
-    def to_relabel(self) -> pd.DataFrame:
-        """Labelled examples for the teacher's second opinion, which evens out noise and rival definitions."""
-        real = self.own[~self.own.validation & (self.own.source != "written")]
-        return pd.concat([real, choose(self._public(validation=False), 0.55 * self.share, seed=50)])
-
-    def distilled(self) -> pd.DataFrame:
-        """Texts for the encoder to label for the screener. Some have labels of their own too."""
-        own = self.own[~self.own.validation]
-        varied = [
-            self._unlabelled(DISTILLED),
-            add_noise(fill_templates(100, 1), 3),
-            surround_with_clean(own, 5000, 1),
-        ]
-        public = choose(self._public(validation=False), 0.6 * self.share, seed=2)
-        return pd.concat([own, public, *map(self._ready, varied)], ignore_index=True)
+    def written(self, rounds: str, split: str = "training") -> pd.DataFrame:
+        cases = written_cases(rounds)
+        tested = read_own("*/severe.tsv").text.map(fingerprint)
+        return cases[(cases.split == split) & ~cases.text.map(fingerprint).isin(tested)]
 
     def validation(self) -> pd.DataFrame:
-        public = self._public(validation=True)
-        positives = public[public.abusive >= 0.5].sample(frac=self.share, random_state=0)
-        return pd.concat(
-            [self.own[self.own.validation], positives.assign(source="public")], ignore_index=True
+        labelled = self.labelled("round*", "validation")
+        traffic = with_targets(with_texts(read_own("validation/traffic.tsv"), self.data)).assign(
+            picked="random"
+        )
+        spam = (
+            self.prepared.public.query("split == 'validation'")
+            .dropna(subset="spam")
+            .assign(**dict.fromkeys(["abusive", *KINDS], np.nan))
+        )
+        spam = spam[~spam.key.isin(labelled.key)].groupby("source").head(500)
+        rows = pd.concat([labelled, traffic, spam, self.written("round*", "validation")], ignore_index=True)
+        return self.prepared.with_ids(
+            rows[rows.language.isin(READ_LANGUAGES)].sample(frac=self.share, random_state=0)
         )
 
-    def _public(self, *, validation: bool) -> pd.DataFrame:
-        """Only the encoder's first epoch sees the public validation rows, which tune only the gates."""
-        return self.public[(self.public.index % 25 == 0) == validation]
-
-    def _unlabelled(self, counts: dict[str, int]) -> pd.DataFrame:
-        comments = pd.concat(
-            read_youtube(self.data, name, held_out=False).sample(frac=1, random_state=0).head(count)[["text"]]
-            for name, count in counts.items()
+    def public_pass(self, encoder: str) -> pd.DataFrame:
+        """The first pass of an encoder that knows nothing of abuse yet."""
+        quotas = (
+            [(ENGLISH_QUOTAS, 2.5)]
+            if encoder == "english"
+            else [(MULTILINGUAL_QUOTAS, 1), (ENGLISH_QUOTAS, 0.15)]
         )
-        comments = comments[~comments.text.isin(self.own.text)]
-        prints = comments.text.map(fingerprint)
-        return comments[~prints.duplicated() & ~prints.isin(reserved_fingerprints(self.data))]
+        return pd.concat(choose(self.public(), quota, times * self.share, seed=0) for quota, times in quotas)
 
-    def _ready(self, examples: pd.DataFrame) -> pd.DataFrame:
-        return _tokenised(examples, self.tokens, self.share)
+    def own_pass(self, encoder: str, rounds: str, seed: int) -> pd.DataFrame:
+        """Our definition of abuse, with enough of the public sets that they are not forgotten."""
+        labelled, written = self.labelled(rounds), self.written(rounds)
+        labelled.loc[(labelled.in_thread == 1) & (labelled.abusive < BORDERLINE), "abusive"] = BORDERLINE
+        own = pd.concat([labelled, add_noise(written, seed)], ignore_index=True)
+        own = own[own.language.isin(READ_LANGUAGES)]
+        harmless = (own.abusive == 0) & (own.spam == 0) & (own.profanity == 0) & (own.other == 1)
+        calm = own[harmless & own.text.str.len().between(20, 90)]
+        # Labels without profanity are the older ones, which the English base model has learnt already.
+        is_english, is_older = own.language == "en", own.profanity.isna()
+        if encoder == "english":
+            own = pd.concat([own[is_english & ~is_older], own[is_older].sample(frac=0.4, random_state=seed)])
+            extra = [add_noise(fill_templates(8, seed), seed), self._caaldyc()]
+            public = choose(self.public(), ENGLISH_QUOTAS, 0.6 * self.share, seed)
+        else:
+            own = pd.concat(
+                [own[~is_english], own[is_english & ~is_older].sample(frac=0.2, random_state=seed)]
+            )
+            extra = []
+            public = choose(self.public(), MULTILINGUAL_QUOTAS, 0.2 * self.share, seed)
+            public = public[public.source.str.startswith(("youtube/", "spam/", "languages/de_gahd"))]
+        # Threats and sexual harassment are rare, so they come round more often.
+        severe = own[(own.threat > 0.5) | (own.sexual > 0.5)]
+        short = pd.concat([own, severe, severe, severe]).query("text.str.len() < 100")
+        varied = [
+            surround(short.sample(frac=0.2, random_state=seed), calm, seed),
+            disguise(short.sample(frac=0.08, random_state=seed + 1), seed),
+            change_digits(self._spam(encoder == "english", seed), seed),
+        ]
+        examples = pd.concat([own, *extra, *varied], ignore_index=True).sample(
+            frac=self.share, random_state=seed
+        )
+        return pd.concat([self.prepared.with_ids(examples), public.assign(weight=0.7)], ignore_index=True)
 
+    def severe_pass(self, encoder: str, seed: int) -> pd.DataFrame:
+        """Threats and sexual harassment are rare, so they and the written cases get a pass of their own."""
+        examples = self.own_pass(encoder, "round*", seed)
+        is_severe = (examples.threat > 0.5) | (examples.sexual > 0.5)
+        is_kept = is_severe | (examples.source == "written")
+        # Short comments cost little, and hold most of what only sounds like a threat.
+        kept_share = np.where(examples.ids.map(len) < 20, 0.35, 0.12)
+        is_kept |= np.random.default_rng(seed).random(len(examples)) < kept_share
+        return pd.concat([examples[is_kept], examples[is_severe & (examples.ids.map(len) < 30)]])
 
-def load_training_data(data: Path, tokens: Tokens, share: float) -> TrainingData:
-    return TrainingData(
-        data, tokens, share, public_examples(data, tokens), in_domain_examples(data, tokens, share)
-    )
+    def _spam(self, english: bool, seed: int) -> pd.DataFrame:
+        rows = self.public().dropna(subset="spam").sample(frac=1, random_state=seed)
+        return rows[(rows.language == "en") == english].groupby(["source", "spam"]).head(900)
 
-
-def in_domain_examples(data: Path, tokens: Tokens, share: float) -> pd.DataFrame:
-    own = own_examples(data)
-    tested = reserved_fingerprints(data) | set(read_own("heldout/severe.tsv").text.map(fingerprint))
-    own = own[~own.text.map(fingerprint).isin(tested)]
-
-    dataset = read_dataset(data / "caaldyc")
-    paper = pd.DataFrame(
-        {"text": dataset.comments, "abusive": dataset.labels["abuse"], "fold": dataset.folds}
-    )
-    prints = paper.text.map(fingerprint)
-    usable = paper.fold.isin([*TRAINING_FOLDS, *VALIDATION_FOLDS])
-    paper = paper[usable & ~prints.isin(prints[~usable])]
-    paper = paper.assign(text=paper.text.map(detokenise), validation=paper.fold.isin(VALIDATION_FOLDS))
-    return _tokenised(pd.concat([own, paper.assign(source="caaldyc")]), tokens, share)
-
-
-def _tokenised(examples: pd.DataFrame, tokens: Tokens, share: float) -> pd.DataFrame:
-    examples = with_ids(examples.sample(frac=share, random_state=0).reset_index(drop=True), tokens)
-    # Only the first window is trained on, and a label for much more text may not be true of it.
-    return examples[examples.ids.map(len).between(1, WINDOW * 1.2)]
+    def _caaldyc(self) -> pd.DataFrame:
+        dataset = read_dataset(self.data / "caaldyc")
+        paper = pd.DataFrame({"text": dataset.comments, "abusive": 0.85 * dataset.labels["abuse"]})
+        prints, usable = paper.text.map(fingerprint), pd.Series(dataset.folds).isin(CAALDYC_FOLDS)
+        paper = paper[usable & ~prints.isin(prints[~usable])]
+        return paper.assign(text=paper.text.map(detokenise), source="caaldyc", language="en", weight=0.7)

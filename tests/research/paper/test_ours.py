@@ -1,22 +1,29 @@
 import csv
 import io
+import pickle
 
 import numpy as np
 import pytest
 
 from replyguard_research.paper.folds import folds_for
 from replyguard_research.paper.rows import Row
+from tests.research.made_up_data import unigram_tokenizer
 
 torch = pytest.importorskip("torch", reason="needs PyTorch: run `python3 run.py test-training`")
 
 
 @pytest.fixture(scope="module")
 def checkpoint(tmp_path_factory):
-    from replyguard_research.training.encoder import Encoder
+    from replyguard_research.training.networks.base_models import read_base_model
+    from replyguard_research.training.networks.encoder import Encoder
+    from replyguard_research.training.pinned_models import ENGLISH
+    from replyguard_research.training.preparation import VOCABULARY
+    from replyguard_research.training.tokenizer.vocabulary import build_vocabulary
 
-    file = tmp_path_factory.mktemp("encoder") / "encoder-public.pt"
-    torch.manual_seed(0)
-    torch.save({"done": 0, "parts": [Encoder().state_dict()]}, file)
+    file, base = tmp_path_factory.mktemp("encoder") / "english-public.pt", read_base_model(ENGLISH)
+    vocabulary = build_vocabulary({"en": ["hello"]}, base.tokenizer, unigram_tokenizer())
+    file.with_name(VOCABULARY).write_bytes(pickle.dumps(vocabulary))
+    torch.save({"parts": [Encoder(base, vocabulary.spellings["english"]).state_dict()]}, file)
     return file
 
 

@@ -12,10 +12,10 @@ from sklearn.metrics.pairwise import rbf_kernel
 from replyguard_research.datasets.caaldyc import Dataset
 from replyguard_research.paper.folds import Fold, swap_donors
 from replyguard_research.paper.ours.base_models import WorstToken, kernel_ridge, word_list
-from replyguard_research.paper.ours.encodings import Encoded, encode_threads
+from replyguard_research.paper.ours.encodings import Encoded
 from replyguard_research.paper.ours.tuning import tuned_logits
 from replyguard_research.paper.rows import Row
-from replyguard_research.training.encoder import Encoder
+from replyguard_research.training.networks.encoder import Encoder
 
 BOUNDS = np.arange(0, 4, 0.05)  # In log-odds.
 # The aim is 12% on new threads, and the training threads only estimate that rate.
@@ -23,9 +23,14 @@ MOST_FLAGGED_IN_SWAP = 0.11
 
 
 class AbuseStack:
-    def __init__(self, dataset: Dataset, encoder: Encoder, general: Sequence[Sequence[Encoded]]) -> None:
+    def __init__(
+        self,
+        dataset: Dataset,
+        encoder: Encoder,
+        threads: Sequence[Sequence[Encoded]],
+        general: Sequence[Sequence[Encoded]],
+    ) -> None:
         self.labels, self.encoder = dataset.labels["abuse"], encoder
-        threads = encode_threads(encoder, dataset)
         self.comment_states = [thread[0].states for thread in threads]
         self.comment_kernel = rbf_kernel(np.stack([thread[0].meaning for thread in threads]), gamma=1)
         self.untuned_logits = np.array([thread[0].logit for thread in threads])

@@ -5,18 +5,18 @@ from itertools import chain
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import normalize
 from tqdm import tqdm
 
-from replyguard_detector.cascade.networks import TOKENIZER
-from replyguard_detector.model import find_folder
-from replyguard_detector.outputs import ABUSE
-from replyguard_detector.text.tokens import Tokens
 from replyguard_research.datasets.caaldyc import Dataset
-from replyguard_research.training.encoder import Encoder, masked_mean
-from replyguard_research.training.fitting import batches_by_length, padded
+from replyguard_research.datasets.columns import COLUMNS
+from replyguard_research.training.networks.encoder import Encoder
+from replyguard_research.training.networks.fitting import batches_by_length, padded
+from replyguard_research.training.preparation import WINDOW
 
+ABUSE = COLUMNS.index("abusive")
 TUNED_LAYERS = 2
 
 
@@ -29,24 +29,22 @@ class Encoded:
     logit: float  # Of abuse.
 
 
-def encode_threads(encoder: Encoder, dataset: Dataset) -> list[list[Encoded]]:
+def encode_threads(encoder: Encoder, tokenizer: Tokenizer, dataset: Dataset) -> list[list[Encoded]]:
     """For each thread, its comment and then its replies. An empty reply stands in where there is none."""
     threads = [
         [comment, *(replies or [""])]
         for comment, replies in zip(dataset.comments, dataset.replies, strict=True)
     ]
-    tokens = Tokens(find_folder(None) / TOKENIZER)
-    ids = [tokens.framed(row) for row in tokens.ids([tokens.normalise(text) for text in chain(*threads)])]
+    ids = [encoder.framed(text.ids[:WINDOW]) for text in tokenizer.encode_batch_fast(list(chain(*threads)))]
     encoded = {}
     with torch.no_grad():
         for rows in tqdm(batches_by_length(ids, 1000), "encoding", unit="batch", mininterval=2):
             batch, mask = padded([ids[row] for row in rows])
-            layers = encoder.eval().bert(batch, attention_mask=mask, output_hidden_states=True).hidden_states
-            means = masked_mean(layers[-1], mask)
+            layers = encoder.eval().states(batch, mask)
             outputs = (
                 layers[-1 - TUNED_LAYERS],
-                normalize(means).numpy(),
-                encoder.head(means)[:, ABUSE].tolist(),
+                normalize((layers[-1] * mask[..., None]).sum(1)).numpy(),
+                encoder.head(layers[-1], mask)[:, ABUSE].tolist(),
             )
             for row, states, meaning, logit in zip(rows, *outputs, strict=True):
                 encoded[row] = Encoded(states[: len(ids[row])].clone(), meaning, logit)

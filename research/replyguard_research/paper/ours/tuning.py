@@ -9,10 +9,9 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
-from replyguard_detector.outputs import ABUSE
-from replyguard_research.paper.ours.encodings import TUNED_LAYERS
-from replyguard_research.training.encoder import Encoder, masked_mean
-from replyguard_research.training.fitting import batches_by_length
+from replyguard_research.paper.ours.encodings import ABUSE, TUNED_LAYERS
+from replyguard_research.training.networks.encoder import Encoder
+from replyguard_research.training.networks.fitting import batches_by_length
 
 RATE = 2e-4
 BATCH_TOKENS = 500
@@ -23,7 +22,7 @@ def tuned_logits(
 ) -> np.ndarray:
     """A logit for every comment. Training is one pass, and a training comment's logit is taken just before
     the step that learns from it, so none has seen its own label."""
-    top = deepcopy(nn.ModuleList([*encoder.bert.encoder.layer[-TUNED_LAYERS:], encoder.head]))
+    top = deepcopy(nn.ModuleList([*encoder.layers[-TUNED_LAYERS:], encoder.head]))
     optimiser = torch.optim.AdamW(top.parameters(), betas=(0.9, 0.98), fused=True)
     logits = np.zeros(len(comments))
     batches = _batches(comments, train)
@@ -51,7 +50,9 @@ def _batches(comments: Sequence[Tensor], chosen: np.ndarray) -> list[np.ndarray]
 def _forward(top: nn.ModuleList, comments: list[Tensor]) -> Tensor:
     *layers, head = top
     states = pad_sequence(comments, batch_first=True)
-    mask = pad_sequence([torch.ones(len(comment)) for comment in comments], batch_first=True)
+    mask = pad_sequence(
+        [torch.ones(len(comment), dtype=torch.bool) for comment in comments], batch_first=True
+    )
     for layer in layers:
-        states = layer(states, mask.log()[:, None, None, :])
-    return head(masked_mean(states, mask))[:, ABUSE]
+        states = layer(states, src_key_padding_mask=~mask)
+    return head(states, mask)[:, ABUSE]

@@ -1,0 +1,1 @@
+"""The networks: how they are built, fitted and written as ONNX."""

@@ -1,0 +1,1 @@
+"""Builds tokenizer.json, which holds every text rule of the model."""
