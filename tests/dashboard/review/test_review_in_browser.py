@@ -184,6 +184,7 @@ def test_only_the_text_and_the_comments_that_were_shown_are_decided(site, insult
     page.get_by_role("button", name="Select all that match").click()
     expect(first.get_by_role("checkbox")).to_be_checked()
     expect(shown.get_by_role("checkbox")).not_to_be_checked()
+    page.wait_for_timeout(700)  # Right after a refusal, another action is taken for a slip.
     press(page, "h")
     expect(dialog).to_contain_text("Hold 30 comments?")
     page.keyboard.press("Enter")

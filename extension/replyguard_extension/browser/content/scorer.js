@@ -6,6 +6,8 @@
 const PATIENCE_MS = 4000;
 // A background tab is never told what is in view.
 const VIEW_TIMEOUT_MS = 80;
+// A visible tab is, but a busy one may take a while.
+const VISIBLE_VIEW_TIMEOUT_MS = 1000;
 const RESTART_MS = 300;
 
 class Scorer {
@@ -51,7 +53,7 @@ class Scorer {
       this.#viewObserver.observe(element);
     }
     if (this.#state !== "idle" || !this.#waiting.size) return;
-    this.#later("looking", VIEW_TIMEOUT_MS);
+    this.#later("looking", document.hidden ? VIEW_TIMEOUT_MS : VISIBLE_VIEW_TIMEOUT_MS);
     // A few comments need no order, so the server can work on them while the browser lays them out.
     queueMicrotask(() => {
       const areFew = this.#waiting.size <= PIECE_COMMENTS && document.readyState !== "loading";
