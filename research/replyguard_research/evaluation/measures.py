@@ -35,7 +35,7 @@ def with_verdicts(table: pd.DataFrame, detector: Detector) -> pd.DataFrame:
             for kind in SCORE_NAMES[:4]
         },
         **{
-            f"score_{name}": [(verdict.scores or {}).get(name, 0.0) for verdict in verdicts]
+            f"score_{name}": [(verdict.scores or {}).get(name, np.nan) for verdict in verdicts]
             for name in SCORE_NAMES
         },
     )
@@ -64,9 +64,10 @@ def macro_f1(truth: Iterable[str], found: Iterable[str]) -> float:
 
 def calibration_error(truth: pd.Series, scores: pd.Series) -> float:
     """The mean gap between score and share true, over ten bands of score."""
+    scores = scores.dropna()  # A model may lack the output.
     bands = (scores * 10).astype(int).clip(upper=9)
     return (
-        100 * float((scores - truth).groupby(bands).sum().abs().sum()) / len(scores)
+        100 * float((scores - truth[scores.index]).groupby(bands).sum().abs().sum()) / len(scores)
         if len(scores)
         else float("nan")
     )
