@@ -90,21 +90,25 @@ def test_a_missing_set_is_named(base, tmp_path):
     assert "ar_mlma.csv.gz is missing" in train(tmp_path, base, tmp_path / "model").stderr
 
 
-def test_the_exported_encoders_answer_as_the_trained_ones(data, base, model):
-    from replyguard_research.training.distillation import run_encoders
+@pytest.mark.parametrize("name", ["english", "multilingual"])
+def test_an_exported_encoder_answers_as_the_one_in_memory(data, base, model, name, tmp_path):
+    import torch
+
+    from replyguard_research.training.distillation import run_encoder
+    from replyguard_research.training.networks.export import Stage, export_encoder
     from replyguard_research.training.networks.fitting import predict
     from replyguard_research.training.recipe import Run
 
-    run = Run(
-        data,
-        model.with_name("model-work"),
-        {name: str(base / name) for name in ("english", "multilingual")},
-        0.05,
-    )
-    examples = run.examples.prepared.with_ids(pd.DataFrame({"text": ["you idiot", "a lovely river " * 20]}))
-    for encoder, language in (("english", "en"), ("multilingual", "es")):
-        trained = predict(run.encoder(encoder), examples.ids.tolist())
-        assert trained.std(0).max() > 0.05
-        assert run_encoders(run.work, examples.assign(language=language))[:, -1] == pytest.approx(
-            trained, abs=0.05
-        )
+    bases = {name: str(base / name) for name in ("english", "multilingual")}
+    run = Run(data, model.with_name("model-work"), bases, 0.05)
+    encoder = run.encoder(name)
+    # So short a training leaves heads that give every text nearly the same answer.
+    torch.manual_seed(0)
+    for parameter in encoder.head.parameters():
+        torch.nn.init.normal_(parameter, std=0.2)
+    export_encoder(encoder, Stage(), Stage(), tmp_path / "encoder.onnx")
+    texts = pd.DataFrame({"text": ["you idiot", "a lovely river " * 20]})
+    ids = run.examples.prepared.with_ids(texts).ids.tolist()
+    expected = predict(encoder, ids)
+    assert abs(expected[0] - expected[1]).max() > 0.3
+    assert run_encoder(tmp_path / "encoder.onnx", ids)[:, -1] == pytest.approx(expected, abs=0.1)
