@@ -17,6 +17,7 @@ from replyguard_server.rules.flagging import Rules, rules_for
 from replyguard_server.rules.presets import PRESETS
 from replyguard_server.rules.preview import preview
 from replyguard_server.rules.reapplying import is_reapplying
+from replyguard_server.rules.spam import is_scored_without_spam
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.rules import Category
 from replyguard_server.youtube.connection import why_cannot_act
@@ -54,6 +55,7 @@ def index(channel: Channel) -> ResponseReturnValue:
         new_holds=new_holds,
         consents=consents(channel.id),
         cannot_act=cannot_act,
+        lacks_outputs=is_scored_without_spam(channel.id),
         authors=listed_authors(channel.id),
         reapplying=is_reapplying(channel.id),
     )

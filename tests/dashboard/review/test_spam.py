@@ -63,7 +63,9 @@ def test_an_empty_list_says_when_spam_waits_or_is_not_looked_for(site, owner, sc
     keep_watch(site, scene.channel)
     scene.post(own=0)
     assert "cannot tell spam" in owner.get("/channels/1/review?tab=spam").text
+    assert "cannot tell swearing" in owner.get("/channels/1/rules").text
     scene.post(own=0, scores={"spam": 0})
+    assert "cannot tell swearing" not in owner.get("/channels/1/rules").text
     assert "No spam to review" in owner.get("/channels/1/review?tab=spam").text
     scene.post(own=0, scores={"spam": 1})
     assert "The Spam tab has" in owner.get("/channels/1/review").text
