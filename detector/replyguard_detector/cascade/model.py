@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from replyguard_detector.cascade.explanation import Window, find_kinds, find_spans
-from replyguard_detector.cascade.networks import LOWER, SCREENER, TOKENIZER, UPPER, Network, Output
+from replyguard_detector.cascade.networks import LOWER, SCREENER, TOKENIZER, UPPER, Output
 from replyguard_detector.cascade.tuning import Tuning
 from replyguard_detector.cascade.windows import cut_windows
 from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Prediction, sigmoid
 from replyguard_detector.outputs import ABUSE, TOPIC_COLUMNS, TOPICS
+from replyguard_detector.runtime import Network
 from replyguard_detector.text.general_words import GENERAL_WORDS
 from replyguard_detector.text.language import foreign_language, is_unchecked
 from replyguard_detector.text.normaliser import TARGETS
@@ -69,7 +70,7 @@ class Cascade:
         windows: list[Window | Future[Window]] = []
         for cut in cut_windows(ids, self._sentence_ends) if ids else ():
             framed = np.array(self.tokens.framed(ids[cut]), np.int64)
-            screened = Output(*self._screener.run(framed))
+            screened = Output(*self._screener.run(input=framed))
             window = Window(cut.start, float(screened.logits[ABUSE]), [screened])
             is_clean = self.tuning.settles(window.blend, screened.logits, gate)
             windows.append(window if is_clean else pool.submit(self._encode, window, framed))
@@ -77,11 +78,11 @@ class Cascade:
 
     def _encode(self, window: Window, framed: np.ndarray) -> Window:
         [screened] = window.outputs
-        states, early = self._lower.run(framed)
+        states, early = self._lower.run(input=framed)
         blend = self.tuning.early_blend(screened.logits, early.item())
         if self.tuning.settles(blend, screened.logits, self.tuning.early_gate):
             return window._replace(blend=blend)
-        encoded = Output(*self._upper.run(states))
+        encoded = Output(*self._upper.run(input=states))
         return Window(
             window.start, self.tuning.full_blend(screened.logits, encoded.logits), [screened, encoded]
         )

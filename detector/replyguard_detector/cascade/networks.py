@@ -1,4 +1,4 @@
-"""Runs the exported networks on one window of tokens.
+"""The exported networks' files and outputs.
 
 One window a call: int8 scales come from the whole input, so in a batch a score would shift with
 its neighbours.
@@ -9,8 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from replyguard_detector import runtime
-
 Floats = NDArray[np.float32]
 
 SCREENER, LOWER, UPPER, TOKENIZER = "screener.onnx", "lower.onnx", "upper.onnx", "tokenizer.json"
@@ -19,8 +17,3 @@ SCREENER, LOWER, UPPER, TOKENIZER = "screener.onnx", "lower.onnx", "upper.onnx",
 class Output(NamedTuple):
     logits: Floats  # In the order of outputs.COLUMNS.
     evidence: Floats  # For each token, how much it speaks for abuse.
-
-
-class Network(runtime.Network):
-    def run(self, values: NDArray[np.int64] | Floats) -> list[Floats]:
-        return list(self(input=values).values())
