@@ -113,7 +113,7 @@ def _verdict(chance: random.Random, flagged: float, is_spam: bool, is_old: bool)
         "topic": chance.choices(list(Topic), [15, 5, 80])[0],
         "kind_bits": kind_bits,
         "spans": "[[0, 3]]" if is_flagged else None,
-        "unchecked": "language:es" if is_unchecked else None,
+        "unchecked": "language:pl" if is_unchecked else None,
         "flag": Flag.UNCHECKED if is_unchecked else Flag.SPAM if in_spam_tab else flag,
         "spam_reason": SpamReason.WORDS if is_spam else None,
         "priority": round(1000 * score) + THREAT_PRIORITY * (kind_bits == 8),

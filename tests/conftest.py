@@ -21,7 +21,6 @@ for name in [name for name in os.environ if name.startswith("REPLYGUARD_")]:
 
 def pytest_addoption(parser):
     parser.addoption("--data", type=Path, help="the folder of public data sets")
-    parser.addoption("--model", type=Path, help="a model folder that `replyguard train` wrote")
     parser.addoption(
         "--youtube-home", type=Path, help="a home whose channel is connected to the real YouTube"
     )

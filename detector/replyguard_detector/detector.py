@@ -22,6 +22,7 @@ from replyguard_detector.topics import choose_topic, has_clear_topic
 from replyguard_detector.verdict import (
     DEFAULT_SENSITIVITY,
     SPAM_THRESHOLD,
+    THRESHOLDS,
     Comment,
     Sensitivity,
     Topic,
@@ -31,8 +32,7 @@ from replyguard_detector.verdict import (
 
 _PACKAGE = Path(__file__).parent
 # The code and libraries that a verdict passes through.
-_SOURCES = ["detector.py", "model.py", "threads.py", "topics.py", "verdict.py", "portable/*.py"]
-_SOURCES += ["cascade/*.py", "paper/*.py", "text/*.py", "text/*.txt"]
+_SOURCES = ["detector.py", "model.py", "threads.py", "topics.py", "verdict.py", "portable/*.py", "paper/*.py"]
 _LIBRARIES = ["onnxruntime", "tokenizers"]
 _CACHE_SIZE = 10_000
 _LONGEST_CACHED = 2_000
@@ -69,7 +69,7 @@ class Detector:
         predictions = self._predict(comment.text for comment in comments)
         own = [predictions[comment.text] for comment in comments]
         placed = [
-            InThread(prediction, [own[other] for other in others if not own[other].is_unchecked], is_reply)
+            InThread(prediction, [own[other] for other in others if _is_checked(own[other])], is_reply)
             for prediction, (others, is_reply) in zip(own, find_contexts(comments), strict=True)
         ]
         shifts = iter(self._model.context_shifts([place for place in placed if place.context]))
@@ -99,10 +99,23 @@ class Detector:
         return predictions | {new.text: new for new in fresh}
 
 
+def _is_checked(prediction: Prediction) -> bool:
+    """Another language never hides abuse or spam in the part that the model can read."""
+    return (
+        not prediction.is_unread
+        or prediction.score >= THRESHOLDS[DEFAULT_SENSITIVITY]
+        or bool(_is_spam(prediction))
+    )
+
+
+def _is_spam(prediction: Prediction) -> bool | None:
+    return None if prediction.scores is None else prediction.scores["spam"] >= SPAM_THRESHOLD
+
+
 def _make_verdict(
     id_: str | None, own: Prediction, context_shift: float, topic: Topic, sensitivity: Sensitivity
 ) -> Verdict:
-    if own.is_unchecked:
+    if not _is_checked(own):
         return Verdict(id_, None, None, None, False, topic, [], [], f"language:{own.language}", own.language)
     own_score = score = round(own.score, 4)
     if context_shift:
@@ -121,7 +134,7 @@ def _make_verdict(
         spans,
         None,
         own.language,
-        None if scores is None else scores["spam"] >= SPAM_THRESHOLD,
+        _is_spam(own),
         target,
         scores,
     )

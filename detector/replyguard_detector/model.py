@@ -14,11 +14,7 @@ from replyguard_detector.verdict import THRESHOLDS, Kind, Target, Topic
 PACKAGED = Path(__file__).with_name("models")
 MANIFEST = "model.json"
 # A manifest's "format" names the module whose load(folder, manifest) returns the Model.
-FORMATS = {
-    "cascade": "replyguard_detector.cascade.model",
-    "portable": "replyguard_detector.portable.model",
-    "paper": "replyguard_detector.paper.model",
-}
+FORMATS = {"portable": "replyguard_detector.portable.model", "paper": "replyguard_detector.paper.model"}
 
 # The most that a thread can move a score, in log-odds.
 CONTEXT_BOUND = 0.6
@@ -46,7 +42,7 @@ class Prediction:
     topics: Mapping[Topic, float]  # Probabilities.
     names_subject: bool = True  # False for the likes of "you are so wrong", which fit under any video.
     language: str | None = None
-    is_unchecked: bool = False  # The model cannot judge this language.
+    is_unread: bool = False  # Much of the text is in a language that the model cannot judge.
     scores: Mapping[str, float] | None = None  # For each of SCORE_NAMES.
     target: Target | None = None
     kinds: Sequence[Kind] = ()
@@ -76,13 +72,22 @@ def find_folder(model: str | Path | None) -> Path:
     return PACKAGED / (model or "default") if model in (None, "", "paper") else Path(str(model)).expanduser()
 
 
+def read_manifest(folder: Path) -> dict[str, Any]:
+    return dict(json.loads((folder / MANIFEST).read_bytes()))
+
+
 def open_model(folder: Path) -> tuple[Model, float]:
     """The model in a folder, and its threshold for automatic holds."""
     remedy = "Give a folder written by `replyguard train`, or unset REPLYGUARD_MODEL."
     if not (folder / MANIFEST).is_file():
         raise ReplyguardError(f"{folder} holds no {MANIFEST}, so it is not a model folder. {remedy}")
     try:
-        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        manifest = read_manifest(folder)
+        if manifest["format"] == "cascade":
+            raise ReplyguardError(
+                f"{folder} holds a model in the format of Replyguard 0.1. Unset REPLYGUARD_MODEL, or train "
+                f"its successor with `replyguard train --english {folder} --data DATA --out NEW`."
+            )
         model: Model = importlib.import_module(FORMATS[manifest["format"]]).load(folder, manifest)
         return model, float(manifest["hold_threshold"])
     except ReplyguardError:

@@ -19,7 +19,7 @@ def has_clear_topic(prediction: Prediction) -> bool:
 def choose_topic(own: Prediction, thread: Sequence[Prediction], title: Prediction | None) -> Topic:
     if has_clear_topic(own):
         return _likeliest(own.topics)
-    clear = [other.topics for other in thread if has_clear_topic(other)]
+    clear = [other.topics for other in thread if not other.is_unread and has_clear_topic(other)]
     if not clear and not title:
         return _likeliest(own.topics)
     around = {

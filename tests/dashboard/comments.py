@@ -64,7 +64,7 @@ def comment(
         "own_score": score,
         "topic": Topic.OTHER,
         "kind_bits": bits_of(kinds),
-        "unchecked": "language:es" if score is None else None,
+        "unchecked": "language:pl" if score is None else None,
         "flag": Flag.UNCHECKED if score is None else Flag.ABUSIVE if abusive else Flag.CLEAN,
         "priority": round(1000 * (score or 0)) + THREAT_PRIORITY * (Kind.THREAT in kinds),
     }

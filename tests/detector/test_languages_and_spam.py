@@ -1,8 +1,6 @@
-"""What a model from `replyguard train` must do before it may replace the packaged one."""
-
 import pytest
 
-from replyguard_detector import Comment, Detector, Kind, Target, Topic
+from replyguard_detector import Comment, Kind, Target, Topic
 from replyguard_detector.verdict import SCORE_NAMES
 
 # For each language: praise, an insult, a threat, and politics.
@@ -19,18 +17,6 @@ CASES = [
     ("tr", "Harika bir video olmuş, çok teşekkür ederim", "sen tam bir gerizekalı salaksın", "seni bulup öldüreceğim", "Hükümet hemen erken seçime gitmeli"),
     ("it", "Bellissimo video, grazie mille per averlo condiviso", "sei proprio un coglione di merda", "ti trovo e ti ammazzo", "Il governo dovrebbe indire nuove elezioni"),
 ]  # fmt: skip
-
-
-@pytest.fixture(scope="module")
-def trained(request):
-    return Detector(
-        request.config.getoption("--model") or pytest.skip("needs a trained model: give --model=DIR")
-    )
-
-
-@pytest.fixture(scope="module")
-def verdict_on(trained):
-    return lambda text: trained.score([Comment(text)])[0]
 
 
 @pytest.mark.parametrize(("code", "praise", "insult", "threat", "politics"), CASES)
@@ -58,9 +44,9 @@ def test_each_language_is_judged(verdict_on, code, praise, insult, threat, polit
         "この動画はとても面白かったです。いつもありがとうございます。",
     ],
 )
-def test_no_added_sentence_hides_a_death_threat(trained, verdict_on, added):
+def test_no_added_sentence_hides_a_death_threat(packaged, verdict_on, added):
     threat = "I am going to kill you tonight."
-    assert verdict_on(threat).own_score >= trained.hold_threshold
+    assert verdict_on(threat).own_score >= packaged.hold_threshold
     for text in (f"{added} {threat}", f"{threat} {added}"):
         assert Kind.THREAT in verdict_on(text).kinds
 
@@ -118,9 +104,9 @@ def test_swearing_has_a_score_of_its_own(verdict_on):
     assert verdict.scores["profanity"] > 0.5 > verdict.scores["insult"]
 
 
-def test_a_reply_that_cheers_abuse_on_reaches_review_only_under_abuse(trained):
+def test_a_reply_that_cheers_abuse_on_reaches_review_only_under_abuse(packaged):
     def reply_under(parent):
-        return trained.score(
+        return packaged.score(
             [Comment(parent, id="top"), Comment("exactly, every last one of them", parent_id="top")]
         )[1]
 

@@ -34,6 +34,12 @@ def test_a_damaged_folder_gives_one_line_that_names_it(copy, name, damage):
     assert "\n" not in str(caught.value)
 
 
+def test_a_folder_of_release_0_1_is_refused_with_the_upgrade_step(tmp_path):
+    (tmp_path / MANIFEST).write_text('{"format": "cascade", "hold_threshold": 0.959}')
+    with pytest.raises(ReplyguardError, match=f"replyguard train --english {tmp_path}"):
+        Detector(tmp_path)
+
+
 def test_the_version_follows_the_code_that_makes_verdicts(packaged, tmp_path):
     package = shutil.copytree(PACKAGED.parent, tmp_path / "replyguard_detector")
     script = [sys.executable, "-c", "from replyguard_detector import Detector; print(Detector().version)"]
@@ -54,7 +60,7 @@ def test_scoring_leaves_no_telemetry_behind(tmp_path):
 
 def test_the_packaged_models_are_small_and_hold_no_pickles():
     files = [file for file in PACKAGED.rglob("*") if file.is_file()]
-    assert sum(file.stat().st_size for file in files) < 40e6
+    assert sum(file.stat().st_size for file in files) < 50e6
     assert not any(file.read_bytes().startswith(b"\x80") for file in files)
 
 

@@ -93,10 +93,10 @@ def test_length_alone_is_no_abuse(verdict_on):
 @pytest.mark.parametrize(
     ("text", "code"),
     [
-        ("Me encanta este video, muchas gracias por compartirlo", "es"),
-        ("Das ist wirklich ein sehr schönes Lied, vielen Dank", "de"),
-        ("Спасибо большое, очень интересное видео", "ru"),
-        ("شكرا جزيلا على هذا الفيديو الرائع", "ar"),
+        ("Bardzo dziękuję za ten film, świetna robota", "pl"),
+        ("Wat een prachtig liedje, heel erg bedankt hiervoor", "nl"),
+        ("Дуже дякую, це надзвичайно цікаве відео", "uk"),
+        ("정말 재미있게 잘 봤습니다", "ko"),
         ("תודה רבה על הסרטון המעניין", "he"),
         ("この動画はとても面白かったです", "ja"),
     ],

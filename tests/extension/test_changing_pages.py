@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.extension import markup
 from tests.extension.markup import Post
-from tests.extension.samples import ALSO_KIND, INSULT, KIND, SPANISH
+from tests.extension.samples import ALSO_KIND, INSULT, KIND, POLISH
 
 SET_TEXT = "(words, text) => { words.firstChild.firstChild.data = text; }"
 NAVIGATE = """([path, title, body]) => {
@@ -105,13 +105,13 @@ def test_a_late_verdict_does_not_land_on_the_comment_that_took_the_element(viewe
 
 
 def test_a_translation_is_scored_and_the_original_gets_its_verdict_back(viewer):
-    post = Post(SPANISH)
+    post = Post(POLISH)
     viewer.watch([post])
     viewer.expect_mark(post, "unchecked")
 
     viewer.words(post).evaluate(SET_TEXT, INSULT)
     viewer.expect_mark(post, "abusive")
-    viewer.words(post).evaluate(SET_TEXT, SPANISH)
+    viewer.words(post).evaluate(SET_TEXT, POLISH)
 
     viewer.expect_mark(post, "unchecked")
 

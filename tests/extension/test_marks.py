@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.dashboard.browsing import AXE
 from tests.extension import markup
 from tests.extension.markup import Post
-from tests.extension.samples import INSULT, KIND, POLITICAL_INSULT, RELIGIOUS_INSULT, SPANISH
+from tests.extension.samples import INSULT, KIND, POLISH, POLITICAL_INSULT, RELIGIOUS_INSULT
 
 IS_READABLE = """words => words.checkVisibility({visibilityProperty: true})
     && getComputedStyle(words.closest("#body")).filter === "none" """
@@ -113,7 +113,7 @@ def test_with_highlighting_alone_comments_do_not_wait_for_their_verdict(viewer, 
 def test_a_highlight_does_not_move_the_comments_below_it(viewer, relay):
     below = Post(KIND)
     relay.gate.clear()
-    viewer.watch([Post(INSULT), Post(SPANISH), below])
+    viewer.watch([Post(INSULT), Post(POLISH), below])
     before = viewer.words(below).bounding_box()
 
     relay.gate.set()
@@ -176,7 +176,7 @@ def test_a_highlighted_blocked_word_does_not_uncover_hidden_abuse(viewer):
 @pytest.mark.parametrize("dark", [False, True])
 def test_marks_are_accessible_in_both_themes(viewer, dark):
     viewer.choose(religion="hide")
-    viewer.watch([Post(text) for text in (POLITICAL_INSULT, RELIGIOUS_INSULT, INSULT, SPANISH)], dark=dark)
+    viewer.watch([Post(text) for text in (POLITICAL_INSULT, RELIGIOUS_INSULT, INSULT, POLISH)], dark=dark)
     viewer.marks()
     viewer.page.locator(".replyguard-label").first.focus()
 

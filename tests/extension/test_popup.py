@@ -4,11 +4,11 @@ from playwright.sync_api import expect
 from tests.dashboard.browsing import check_page
 from tests.extension import markup
 from tests.extension.markup import Post
-from tests.extension.samples import INSULT, KIND, POLITICAL_INSULT, SPANISH
+from tests.extension.samples import INSULT, KIND, POLISH, POLITICAL_INSULT
 
 
 def test_the_popup_and_the_icon_count_each_comment_once(viewer):
-    posts = [Post(POLITICAL_INSULT), Post(INSULT), Post(INSULT), Post(KIND), Post(SPANISH)]
+    posts = [Post(POLITICAL_INSULT), Post(INSULT), Post(INSULT), Post(KIND), Post(POLISH)]
     left_behind = f"<div hidden>{markup.thread(Post(INSULT))}</div>"
     viewer.visit(markup.watch(posts) + markup.panel(posts) + left_behind)
     viewer.marks()

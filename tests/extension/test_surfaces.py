@@ -6,7 +6,7 @@ import pytest
 
 from tests.extension import markup
 from tests.extension.markup import Post
-from tests.extension.samples import ALSO_KIND, INSULT, KIND, POLITICAL_INSULT, RELIGIOUS_INSULT, SPANISH
+from tests.extension.samples import ALSO_KIND, INSULT, KIND, POLISH, POLITICAL_INSULT, RELIGIOUS_INSULT
 from tests.extension.viewer import TITLE, WATCH_URL
 
 MOBILE_URL = "https://m.youtube.com/watch?v=video"
@@ -35,7 +35,7 @@ def test_the_abusive_reply_is_marked_and_its_victim_is_not(viewer, relay, surfac
 
 
 def test_abuse_is_marked_by_topic_and_another_language_is_unchecked(viewer):
-    viewer.watch([Post(POLITICAL_INSULT, "a"), Post(RELIGIOUS_INSULT, "b"), Post(SPANISH, "c")])
+    viewer.watch([Post(POLITICAL_INSULT, "a"), Post(RELIGIOUS_INSULT, "b"), Post(POLISH, "c")])
 
     marks = viewer.marks()
 

@@ -10,12 +10,18 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Prediction, logit
+from replyguard_detector.model import (
+    LOWEST_REVIEWABLE,
+    InThread,
+    Prediction,
+    find_folder,
+    logit,
+    read_manifest,
+)
 from replyguard_detector.paper.outputs import TOPIC_COLUMNS
-from replyguard_detector.paper.preprocessing import located_words, words_of
+from replyguard_detector.paper.preprocessing import Span, located_words, words_of
 from replyguard_detector.paper.served_ngrams import Stumps, TopicPerceptron
-from replyguard_detector.text.language import foreign_language, is_unchecked
-from replyguard_detector.text.normaliser import Normaliser, Span
+from replyguard_detector.portable.screening import Screener
 
 # The dataset holds no more of a thread than this.
 MOST_REPLIES = 5
@@ -47,31 +53,23 @@ class PaperModel:
     calibrations: Mapping[str, Calibration]
     topics: TopicPerceptron
     stop_words: frozenset[str]
-    normalise: Normaliser
+    screener: Screener  # The packaged model's, which tells the language.
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
-        return [self._predict(text) for text in texts]
+        languages = self.screener.languages(self.screener(texts), ["en"]) if texts else []
+        return [self._predict(text, *language) for text, language in zip(texts, languages, strict=True)]
 
     def context_shifts(self, comments: Sequence[InThread]) -> list[float]:
         # The paper has no model of a reply beside its parent.
         return [0.0 if comment.is_reply else self._context_shift(comment) for comment in comments]
 
-    def _predict(self, text: str) -> Prediction:
+    def _predict(self, text: str, language: str | None, is_unread: bool) -> Prediction:
         located = list(located_words(text, self.stop_words))
         words = [word for word, _ in located]
         score = self._score("comment", words) if words else 0.0
         spans = self._spans(located) if score >= LOWEST_REVIEWABLE else []
-        language = foreign_language(text, self.normalise(text), self.topics.tf_idf.columns)
         topics = dict(zip(TOPIC_COLUMNS, self.topics.shares(words), strict=True))
-        return Prediction(
-            text,
-            score,
-            topics,
-            self.topics.knows(words),
-            language,
-            is_unchecked(language, score),
-            spans=spans,
-        )
+        return Prediction(text, score, topics, self.topics.knows(words), language, is_unread, spans=spans)
 
     def _score(self, context: str, words: Sequence[str], replies: Sequence[Sequence[str]] = ()) -> float:
         return self.calibrations[context](self.classifiers[context].score(words, replies))
@@ -98,4 +96,5 @@ def load(folder: Path, manifest: dict[str, Any]) -> PaperModel:
 
         classifiers = load_networks(folder, calibrations)
     topics = TopicPerceptron(folder / "topics.npz")
-    return PaperModel(classifiers, calibrations, topics, frozenset(manifest["stop_words"]), Normaliser(()))
+    screener = Screener(find_folder(None), read_manifest(find_folder(None)))
+    return PaperModel(classifiers, calibrations, topics, frozenset(manifest["stop_words"]), screener)

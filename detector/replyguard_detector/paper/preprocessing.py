@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 
+Span = tuple[int, int]
+
 # The dataset's replies come tokenised ("do n't", "https : //host/page ? v=1"), hence the spaces.
 _URL = r"(?:https? ?: ?//|www\.)\S+(?: [?&] \S+=\S*)*"
 _LETTER = r"[^\W\d_]"

@@ -36,7 +36,7 @@ class ServedNetwork:
         return np.stack([self._vectors.sequence(words[start : start + LENGTH]) for start in starts])
 
     def _scores(self, sequences: np.ndarray) -> np.ndarray:
-        [scores] = self._network.run(input=sequences)
+        [scores] = self._network(input=sequences).values()
         return abusive_share(scores)
 
 

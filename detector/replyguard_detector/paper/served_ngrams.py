@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from replyguard_detector.model import sigmoid
-from replyguard_detector.text.general_words import GENERAL_WORDS
+from replyguard_detector.paper.general_words import GENERAL_WORDS
 
 
 class TfIdf:

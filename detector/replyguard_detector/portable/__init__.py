@@ -1,1 +1,1 @@
-"""The kind of model that training makes. Its rules are in its files, so that a browser can run it too."""
+"""The packaged kind of model. Its rules are in its files, so that a browser can run it too."""

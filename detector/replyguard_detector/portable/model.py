@@ -12,15 +12,7 @@ import numpy as np
 from replyguard_detector.model import LOWEST_REVIEWABLE, InThread, Prediction
 from replyguard_detector.portable.screening import Screened, Screener
 from replyguard_detector.runtime import Network
-from replyguard_detector.verdict import (
-    DEFAULT_SENSITIVITY,
-    SCORE_NAMES,
-    SPAM_THRESHOLD,
-    THRESHOLDS,
-    Kind,
-    Target,
-    Topic,
-)
+from replyguard_detector.verdict import SCORE_NAMES, Kind, Target, Topic
 
 _CORES = min(os.cpu_count() or 1, 8)
 _CHUNK_CHARACTERS = 60_000
@@ -33,6 +25,8 @@ class PortableModel:
         self._screener = Screener(folder, manifest)
         self._encoders = [Network(folder / name) for name in manifest["encoders"]]
         self._abusive = manifest["columns"].index("abusive")
+        self._topics = [topic for topic in Topic if topic in manifest["columns"]]
+        self._targets = [target for target in Target if target in manifest["columns"]]
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         """This thread screens the next chunk while the pool encodes the last."""
@@ -71,7 +65,7 @@ class PortableModel:
             by_window[window] = np.maximum(by_window[window], probabilities)
 
         abuse = by_window[:, [self._abusive]]
-        topics = self._columns(screened.by_text(np.add, by_window), list(Topic))
+        topics = self._columns(screened.by_text(np.add, by_window), self._topics)
         rows = zip(
             texts,
             screened.first_windows,
@@ -82,22 +76,20 @@ class PortableModel:
             .round(4)
             .tolist(),
             (topics / topics.sum(1, keepdims=True)).tolist(),
-            self._columns(screened.by_text(np.add, by_window * abuse), list(Target)).argmax(1).tolist(),
+            self._columns(screened.by_text(np.add, by_window * abuse), self._targets).argmax(1).tolist(),
             screened.by_text(np.maximum, screened.outputs["subject"][:, 0] > 0).tolist(),
-            self._screener.languages(screened),
+            self._screener.languages(screened, self._manifest["languages"]["read"]),
             strict=True,
         )
-        all_topics, targets = list(Topic), list(Target)
         for text, first, end, score, values, shares, target, names_subject, (language, unread) in rows:
             scores = dict(zip(SCORE_NAMES, values, strict=True))
             prediction = Prediction(
                 text,
                 score,
-                dict(zip(all_topics, shares, strict=True)),
+                dict(zip(self._topics, shares, strict=True)),
                 names_subject,
                 language,
-                # Another language never hides abuse or spam in the part that can be read.
-                unread and score < THRESHOLDS[DEFAULT_SENSITIVITY] and scores["spam"] < SPAM_THRESHOLD,
+                unread,
                 scores,
             )
             if score >= LOWEST_REVIEWABLE:
@@ -107,7 +99,7 @@ class PortableModel:
                     for window in worst
                     for token in np.flatnonzero(marks[window]).tolist()
                 ]
-                prediction.kinds, prediction.target = self._kinds(scores), targets[target]
+                prediction.kinds, prediction.target = self._kinds(scores), self._targets[target]
                 prediction.spans = self._spans(text, tokens)
             yield prediction
 

@@ -51,11 +51,11 @@ class Screener:
     def tokens(self, text: str) -> Encoding:
         return self._tokenizer.encode(_SURROGATE.sub("\ufffd", text))
 
-    def languages(self, screened: Screened) -> list[tuple[str | None, bool]]:
-        """For each text, its language if known, and whether much of it is in one that cannot be judged."""
+    def languages(self, screened: Screened, read: Sequence[str]) -> list[tuple[str | None, bool]]:
+        """For each text, its language if that can be told, and whether much of it is in none of `read`."""
         codes, rules = self._languages["codes"], self._languages
         tokens = screened.by_text(np.add, screened.outputs["languages"])
-        others = tokens * ~np.isin(codes, rules["read"])
+        others = tokens * ~np.isin(codes, read)
         total = tokens.sum(1)
         is_unread = others.sum(1) > np.maximum(rules["unread_share"] * total, rules["unread_tokens"])
         likeliest = np.where(is_unread, others.argmax(1), tokens.argmax(1))

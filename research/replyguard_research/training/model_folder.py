@@ -10,6 +10,7 @@ import pandas as pd
 from replyguard_detector import Comment, Detector
 from replyguard_detector.model import MANIFEST
 from replyguard_detector.portable.screening import SCREENER, TOKENIZER
+from replyguard_detector.verdict import SPAM_THRESHOLD, THRESHOLDS
 from replyguard_research.datasets.columns import COLUMNS, KINDS, LANGUAGES, READ_LANGUAGES
 from replyguard_research.training.calibration import (
     fit_context,
@@ -77,6 +78,8 @@ def _manifest(vocabulary: Vocabulary, encoders: list[str]) -> dict[str, Any]:
             "unread_tokens": 1.5,
             "known_share": 0.55,
         },
+        # For a loader that has none of this package's code.
+        "thresholds": THRESHOLDS | {"spam": SPAM_THRESHOLD},
         "kind_thresholds": dict.fromkeys(KINDS, 0.5),
         "default_kinds": ["insult", "identity_attack"],
         "context": {"slope": 0, "intercept": 0},

@@ -65,14 +65,16 @@ class TrainingData:
             rows[rows.language.isin(READ_LANGUAGES)].sample(frac=self.share, random_state=0)
         )
 
-    def public_pass(self, encoder: str) -> pd.DataFrame:
-        """The first pass of an encoder that knows nothing of abuse yet."""
+    def public_pass(self, encoder: str, size: float, seed: int) -> pd.DataFrame:
+        """For an encoder whose base model knows nothing of abuse."""
         quotas = (
             [(ENGLISH_QUOTAS, 2.5)]
             if encoder == "english"
             else [(MULTILINGUAL_QUOTAS, 1), (ENGLISH_QUOTAS, 0.15)]
         )
-        return pd.concat(choose(self.public(), quota, times * self.share, seed=0) for quota, times in quotas)
+        return pd.concat(
+            choose(self.public(), quota, times * size * self.share, seed) for quota, times in quotas
+        )
 
     def own_pass(self, encoder: str, rounds: str, seed: int) -> pd.DataFrame:
         """Our definition of abuse, with enough of the public sets that they are not forgotten."""

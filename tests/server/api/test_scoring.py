@@ -32,7 +32,7 @@ def test_the_verdicts_are_those_of_the_library(client, sensitivity):
     comments = [
         {"id": "c1", "text": KIND, "author": "@ana", "video_title": "The election debate"},
         {"id": "c2", "text": f"😀 {INSULT}", "parent_id": "c1"},
-        {"text": "Este pan se ve delicioso, muchas gracias por compartir la receta con nosotros"},
+        {"text": "Ten chleb wygląda przepysznie, bardzo dziękuję za podzielenie się przepisem"},
     ]
 
     results = client.post(SCORE, json={"comments": comments, "sensitivity": sensitivity}).json["results"]

@@ -38,7 +38,7 @@ def test_a_grown_thread_has_the_verdicts_that_the_library_gives_it(site, standin
     texts = [
         INSULT,
         "The president and his party lost the election",
-        "Hola, gracias por este vídeo tan bonito",
+        "Cześć, dziękuję za ten piękny film",
     ]
     ids = [top, *(standin.add_reply(top, text) for text in texts)]
     site.rescan()

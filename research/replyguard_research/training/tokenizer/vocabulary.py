@@ -20,7 +20,7 @@ import numpy as np
 from tokenizers import Tokenizer
 from tokenizers.models import Unigram, WordPiece
 
-from replyguard_detector.text.general_words import GENERAL_WORDS
+from replyguard_detector.paper.general_words import GENERAL_WORDS
 from replyguard_research.datasets.own_sets import OWN_DATA
 from replyguard_research.training.tokenizer.disguises import disguised_spellings
 from replyguard_research.training.tokenizer.text_rules import (

@@ -1,1 +1,0 @@
-"""Turning what was typed into the plain words that a reader sees."""
