@@ -1,10 +1,11 @@
 // The shapes that the extension's scripts share. Only the type checker reads this file.
 
 type Topic = "politics" | "religion" | "other";
-type Category = Topic | "blocked";
+type Category = Topic | "spam" | "blocked";
 type Mode = "highlight" | "blur" | "hide" | "off";
 
 interface Settings extends Record<Category, Mode> {
+  /** Empty while comments are checked in this browser. */
   server: string;
   token: string;
   paused: boolean;
@@ -49,16 +50,34 @@ interface SentComment {
   video_title?: string;
 }
 
-interface Verdict {
-  abusive: boolean | null;
-  review: boolean;
-  topic: Topic;
-  kinds: string[];
-  spans: [number, number][];
-  unchecked: string | null;
+/** Up to 50 texts. A page sends none as it opens, so that the model is ready by its first comments. */
+interface ScoreMessage {
+  type: "score";
+  texts: string[];
+  sensitivity: Settings["sensitivity"];
 }
 
-type Problem = "unreachable" | "permission" | "token" | "busy" | "failing" | "not_replyguard";
+/** A verdict for each text, in the same order. */
+type ScoreAnswer = { results: Verdict[] } | Failure;
+
+/** On a text's own words. Only its text, the sensitivity and the server can change it. */
+interface Verdict {
+  /** At the viewer's sensitivity. */
+  abusive: boolean;
+  spam: boolean;
+  topic: Topic;
+  /** Empty unless abusive. */
+  kinds: string[];
+  /** The words that drove it, as typed. Empty unless abusive. */
+  words: string[];
+  /** Why it has no verdict, such as "language:ja". */
+  unchecked: string | null;
+  review: boolean;
+  spans: [number, number][];
+}
+
+/** "model" is the model in this browser failing. The others are a server's. */
+type Problem = "model" | "unreachable" | "permission" | "token" | "busy" | "failing" | "not_replyguard";
 
 interface Failure {
   problem: Problem;

@@ -22,6 +22,9 @@ class Viewer:
         worker = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
         self.origin = worker.url.removesuffix("/background/main.js")
         self.page = context.pages[0]
+        # The tab that the install opens would otherwise come to the front in the middle of a test.
+        self.wait_until(lambda: len(context.pages) > 1)
+        self.welcome = context.pages[1]
         self._document = ""
         context.set_default_timeout(TIMEOUT_MS)
         context.route(re.compile(r"^https://\w+\.youtube\.com/"), self._answer)

@@ -3,7 +3,13 @@
 /* exported CATEGORIES, loadSettings, hostPermission, isOnThisComputer */
 
 /** @type {Record<Category, string>} */
-const CATEGORIES = { politics: "Politics", religion: "Religion", other: "Other", blocked: "Blocked words" };
+const CATEGORIES = {
+  politics: "Politics",
+  religion: "Religion",
+  other: "Other",
+  spam: "Spam",
+  blocked: "Blocked words",
+};
 
 /** @type {Settings} */
 const DEFAULT_SETTINGS = {
@@ -14,6 +20,7 @@ const DEFAULT_SETTINGS = {
   politics: "highlight",
   religion: "highlight",
   other: "highlight",
+  spam: "highlight",
   blocked: "highlight",
   trustedAuthors: "",
   blockedWords: "",

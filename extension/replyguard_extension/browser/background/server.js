@@ -1,6 +1,6 @@
 // Talks to the Replyguard server, and backs off when it fails.
 /* global loadSettings, hostPermission */
-/* exported scoreComments, checkServer */
+/* exported scoreComments, scoreTexts, checkServer */
 
 // Under the 30 seconds after which Chrome stops a service worker that waits for an answer.
 const REQUEST_TIMEOUT_MS = 20_000;
@@ -86,6 +86,24 @@ async function scoreComments(comments, sensitivity) {
     failure: { ...failure, server: settings.server, token: settings.token },
   });
   return failure;
+}
+
+/**
+ * @param {ScoreMessage} message
+ * @returns {Promise<ScoreAnswer>}
+ */
+async function scoreTexts({ texts, sensitivity }) {
+  if (!texts.length) return { results: [] };
+  const answer = await scoreComments(/** @type {any} */ (texts.map((text) => ({ text }))), sensitivity);
+  if (!("results" in answer)) return answer;
+  const results = answer.results.map((verdict, place) => ({
+    ...verdict,
+    // Without a thread, `review` says whether its own words reach the viewer's sensitivity.
+    abusive: verdict.review,
+    spam: Boolean(verdict.spam),
+    words: verdict.spans.map((span) => [...texts[place]].slice(...span).join("")),
+  }));
+  return { results };
 }
 
 /** @returns {Promise<{problem?: Problem}>} */

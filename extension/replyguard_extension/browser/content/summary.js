@@ -23,6 +23,7 @@ function summarise(comments) {
     politics: 0,
     religion: 0,
     other: 0,
+    spam: 0,
     blocked: 0,
     review: 0,
     unchecked: 0,

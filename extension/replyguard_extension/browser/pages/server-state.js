@@ -10,6 +10,7 @@ import { byId } from "./controls.js";
 function explain(problem, { server, token }) {
   const { host } = new URL(server);
   return {
+    model: "The model could not run in this browser.",
     unreachable: isOnThisComputer(server)
       ? `Cannot reach ${host}. Start it with “replyguard serve”, or paste a connect link in Settings.`
       : `Cannot reach ${host}. Check your connection and the address in Settings, or ask its operator.`,
