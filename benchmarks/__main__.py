@@ -3,7 +3,17 @@
 import subprocess
 import sys
 
-BENCHMARKS = ["detector", "commands", "api", "extension", "pages", "scan", "fault_run", "simulated_day"]
+BENCHMARKS = [
+    "detector",
+    "commands",
+    "api",
+    "extension",
+    "pages",
+    "scan",
+    "spam",
+    "fault_run",
+    "simulated_day",
+]
 
 failed = []
 for name in BENCHMARKS:

@@ -21,5 +21,5 @@ def test_a_consent_to_holding_clear_abuse_covers_all_abuse_and_nothing_more(home
     with open_app(home) as app, app.app_context():
         rules = rules_for(1)
         assert rules.holds == ALL_ABUSE | {"blocked_word", "blocked_author"}
-        assert (rules.ignored, rules.owner_names, rules_for(3).holds) == ({"profanity"}, (), set())
+        assert (rules.ignored, rules.owner_names, rules_for(3).holds) == ({"profanity", "link"}, (), set())
         assert {rule for rule, consent in consents(1).items() if consent.given_by == "Pat"} == ALL_ABUSE

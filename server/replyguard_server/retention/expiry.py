@@ -29,7 +29,7 @@ def remove_overdue(which: ColumnElement[bool], limit: int | None = None) -> int:
     """Remove text and author's name. The row stays, with its scores and decisions."""
     overdue = select(StoredComment.id).where(which, refreshed_before(now() - RETENTION)).limit(limit)
     removal = update(StoredComment).where(StoredComment.id.in_(overdue))
-    return _erase(removal.values(text=None, text_hash=None, author_name=None, spans=None))
+    return _erase(removal.values(text=None, text_hash=None, author_name=None, spans=None, campaign_id=None))
 
 
 @transaction()

@@ -16,7 +16,7 @@ class Treatment(StrEnum):
 INSULTS = frozenset(map(Category, Target))
 ALL_ABUSE = INSULTS | {Category.THREAT, Category.IDENTITY_ATTACK, Category.SEXUAL}
 IGNORABLE = frozenset(Category) - {Category.THREAT, Category.BLOCKED_WORD, Category.BLOCKED_AUTHOR}
-IGNORED_BY_DEFAULT = frozenset([Category.PROFANITY])
+IGNORED_BY_DEFAULT = frozenset([Category.PROFANITY, Category.LINK])
 
 # Each fits into a sentence, as in "Stopped holding threats".
 DESCRIPTIONS = {
@@ -28,6 +28,7 @@ DESCRIPTIONS = {
     Category.GROUP: "insults at a group",
     Category.PROFANITY: "swearing",
     Category.SPAM: "spam",
+    Category.LINK: "comments with a link",
     Category.BLOCKED_WORD: "comments with a blocked word",
     Category.BLOCKED_AUTHOR: "comments by blocked authors",
 }

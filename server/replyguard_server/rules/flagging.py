@@ -22,7 +22,8 @@ from replyguard_detector.verdict import (
 from replyguard_server.database import db
 from replyguard_server.rules.author_names import BlockedNames, is_impersonator
 from replyguard_server.rules.categories import IGNORABLE, IGNORED_BY_DEFAULT, Treatment, abuse_categories
-from replyguard_server.rules.spam import Spam, find_spam
+from replyguard_server.rules.links import has_link
+from replyguard_server.rules.spam import MERE_LINK, Spam, find_spam
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import FLAGGED, PARTICIPANT_PRIORITY, THREAT_PRIORITY, Flag, SpamReason
 from replyguard_server.tables.rules import AuthorStanding, Category, ChannelRules, HoldConsent, Standing
@@ -103,10 +104,15 @@ class Rules:
         return Treatment.IGNORE if category in self.ignored & IGNORABLE else Treatment.REVIEW
 
     def assess(
-        self, verdict: Verdict, text: str | None, author_id: str | None, author_name: str | None = None
+        self,
+        verdict: Verdict,
+        text: str | None,
+        author_id: str | None,
+        author_name: str | None = None,
+        in_campaign: bool = False,
     ) -> Assessment:
         priority = round(1000 * max(verdict.score or 0, verdict.own_score or 0))
-        if exemption := self._exemption(author_id):
+        if exemption := self.exemption(author_id):
             return Assessment(Flag.UNCHECKED if verdict.score is None else Flag.CLEAN, exemption, priority)
         flag, reason = self._flag_by_scores(verdict)
         if flag in FLAGGED:
@@ -120,7 +126,10 @@ class Rules:
                 priority += PARTICIPANT_PRIORITY
             if flag is Flag.ABUSIVE and is_named:
                 reason = FlagReason.NAMED
-        spam = self._spam(verdict, author_id, author_name)
+        spam = self._spam(verdict, author_id, author_name, in_campaign)
+        is_spam_shown = spam is not None and not self._ignores(Category.SPAM)
+        if not is_spam_shown and self._minds_link_in(text):
+            spam, is_spam_shown = MERE_LINK, True
         # These ask for a look, but do not make a comment abuse.
         if flag is not Flag.ABUSIVE:
             if block := self._block(author_id, author_name):
@@ -128,7 +137,7 @@ class Rules:
             elif self._has_blocked_word(text):
                 flag, reason = Flag.REVIEW, FlagReason.BLOCKED_WORD
         if flag not in FLAGGED:
-            if spam and not self._ignores(Category.SPAM):
+            if spam and is_spam_shown:
                 flag, reason, priority = Flag.SPAM, None, round(1000 * spam.confidence)
             elif _profanity(verdict) >= LIKELY and not self._ignores(Category.PROFANITY):
                 flag, reason = Flag.REVIEW, FlagReason.PROFANITY
@@ -140,21 +149,23 @@ class Rules:
         text: str | None,
         author_id: str | None,
         author_name: str | None = None,
+        in_campaign: bool = False,
         *,
         threshold: float,
     ) -> list[Category]:
         """The rules that hold this comment when it arrives, abuse first. The thread's score plays no part."""
-        if not self.holds or self._exemption(author_id):
+        if not self.holds or self.exemption(author_id):
             return []
         held: set[Category] = set()
         if (verdict.own_score or 0) >= threshold and self._flag_by_scores(verdict)[0] is Flag.ABUSIVE:
             target = Target.PARTICIPANT if self._names_owner(text) else verdict.target
             held.update(*filter(self.holds.issuperset, abuse_categories(verdict.kinds, target)))
-        spam = self._spam(verdict, author_id, author_name)
+        spam = self._spam(verdict, author_id, author_name, in_campaign)
         applies = {
             Category.BLOCKED_AUTHOR: self._block(author_id, author_name) is not None,
             Category.BLOCKED_WORD: Category.BLOCKED_WORD in self.holds and self._has_blocked_word(text),
             Category.SPAM: spam is not None and spam.confidence >= SURE,
+            Category.LINK: self._minds_link_in(text),
             Category.PROFANITY: _profanity(verdict) >= SURE,
         }
         return [*sorted(held), *(rule for rule, does in applies.items() if does and rule in self.holds)]
@@ -175,7 +186,7 @@ class Rules:
         _, own_words_suffice = judge(verdict.own_score, verdict.own_score, sensitivity)
         return Flag.REVIEW, FlagReason.SENSITIVITY if own_words_suffice else None
 
-    def _exemption(self, author_id: str | None) -> FlagReason | None:
+    def exemption(self, author_id: str | None) -> FlagReason | None:
         if author_id is None:
             return None
         if author_id == self.owner_id:
@@ -188,11 +199,17 @@ class Rules:
         is_listed = name and self.blocked_names and _name_matcher(self.blocked_names).matches(name)
         return FlagReason.BLOCKED_NAME if is_listed else None
 
-    def _spam(self, verdict: Verdict, author_id: str | None, name: str | None) -> Spam | None:
+    def _spam(
+        self, verdict: Verdict, author_id: str | None, name: str | None, in_campaign: bool
+    ) -> Spam | None:
         return find_spam(
             verdict,
             is_impersonator(name, author_id, channel_id=self.owner_id, channel_names=self.channel_names),
+            in_campaign,
         )
+
+    def _minds_link_in(self, text: str | None) -> bool:
+        return bool(text and not self._ignores(Category.LINK) and has_link(text))
 
     def _names_owner(self, text: str | None) -> bool:
         return bool(text and self.owner_names and matcher(self.owner_names).find(text))

@@ -24,6 +24,7 @@ RULE_ACTORS = {
     **dict.fromkeys(ALL_ABUSE, ABUSE_ACTOR),
     Category.PROFANITY: Actor("Rule: swearing"),
     Category.SPAM: Actor("Rule: spam"),
+    Category.LINK: Actor("Rule: link"),
     Category.BLOCKED_WORD: Actor("Rule: blocked word"),
     Category.BLOCKED_AUTHOR: Actor("Rule: blocked author"),
 }

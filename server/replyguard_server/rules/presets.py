@@ -32,7 +32,7 @@ PRESETS = {
         IGNORED_BY_DEFAULT | {Category.OUTSIDER, Category.GROUP},
     ),
     "family": Preset(
-        "For young viewers. Shows you all abuse and spam, any swearing, and borderline comments too.",
+        "For young viewers. Shows you all abuse and spam, any swearing or link, and borderline comments too.",
         frozenset(),
         Sensitivity.HIGH,
     ),

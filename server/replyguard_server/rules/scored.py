@@ -27,17 +27,18 @@ class Scored(NamedTuple):
     spam: bool | None
     target: Target | None
     scores: dict[str, float] | None
+    campaign_id: int | None
     flag: Flag
     flag_reason: str | None
     priority: int
     spam_reason: SpamReason | None
 
-    def rule_input(self) -> tuple[Verdict, str | None, str | None, str | None]:
+    def rule_input(self) -> tuple[Verdict, str | None, str | None, str | None, bool]:
         """The arguments of Rules.assess."""
         topic, kinds = self.topic or Topic.OTHER, kinds_of(self.kind_bits)
         verdict = Verdict(None, self.score, self.own_score, None, False, topic, kinds, [], None)
         verdict.spam, verdict.target, verdict.scores = self.spam, self.target, self.scores
-        return verdict, self.text, self.author_id, self.author_name
+        return verdict, self.text, self.author_id, self.author_name, self.campaign_id is not None
 
 
 SCORED: Select = select(*(getattr(StoredComment, name) for name in Scored._fields)).where(  # type: ignore[type-arg]

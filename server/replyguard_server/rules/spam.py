@@ -13,9 +13,13 @@ from replyguard_server.tables.comments import SpamReason, StoredComment
 SPAM_LABELS = {
     SpamReason.WORDS: "Reads as an advertisement or a scam",
     SpamReason.IMPERSONATOR: "The name looks like the channel's, but it is another account",
+    SpamReason.CAMPAIGN: "One of several accounts that post the same pitch, or talk up one name or contact",
+    SpamReason.LINK: "Has a link",
 }
 # Too little for a hold, since the account may be a namesake's, or the creator's second one.
 BY_NAME_ALONE = 0.8
+# Also too little, since a hold rests on a comment's own words.
+BY_COMPANY_ALONE = 0.7
 
 
 class Spam(NamedTuple):
@@ -24,10 +28,17 @@ class Spam(NamedTuple):
     confidence: float
 
 
-def find_spam(verdict: Verdict, by_impersonator: bool) -> Spam | None:
+# Below all other spam. The rule for links holds them, whatever the rule for spam says.
+MERE_LINK = Spam(SpamReason.LINK, 0)
+
+
+def find_spam(verdict: Verdict, by_impersonator: bool, in_campaign: bool) -> Spam | None:
     if by_impersonator:
         return Spam(SpamReason.IMPERSONATOR, 1 if verdict.spam else BY_NAME_ALONE)
-    return Spam(SpamReason.WORDS, verdict.scores["spam"]) if verdict.spam and verdict.scores else None
+    score = verdict.scores["spam"] if verdict.scores else 0
+    if in_campaign:
+        return Spam(SpamReason.CAMPAIGN, max(score, BY_COMPANY_ALONE))
+    return Spam(SpamReason.WORDS, score) if verdict.spam else None
 
 
 def is_scored_without_spam(channel_id: int) -> bool:

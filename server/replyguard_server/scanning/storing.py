@@ -44,6 +44,7 @@ _NO_VERDICT = {
     "spam": None,
     "target": None,
     "scores": None,
+    "campaign_id": None,
     "flag": Flag.UNCHECKED,
     "flag_reason": None,
     "spam_reason": None,

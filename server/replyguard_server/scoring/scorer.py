@@ -8,6 +8,7 @@ import structlog
 from sqlalchemy import select
 
 from replyguard_detector.verdict import Comment, Sensitivity, Topic, Verdict
+from replyguard_server.campaigns.marking import mark_campaigns
 from replyguard_server.database import db
 from replyguard_server.database.bulk import update_unedited
 from replyguard_server.database.locks import lock_channel, update_channel
@@ -102,6 +103,8 @@ def _save_verdicts(channel_id: int, rows: Sequence[AnyRow], verdicts: list[Verdi
         )
     # A comment that was edited while the model ran stays in the queue.
     update_unedited(changes)
+    if changes:
+        mark_campaigns(channel_id, {row.thread_id for row in rows})
     on_scored(channel_id, flagged & live, live=True)
     on_scored(channel_id, flagged - live, live=False)
     return len(changes)

@@ -27,6 +27,7 @@ _open = (
 
 WAITING = and_(_is(StoredComment.flag, Flag.ABUSIVE, Flag.REVIEW), *_open)
 SPAM = and_(_is(StoredComment.flag, Flag.SPAM), *_open)
+IN_CAMPAIGN = SPAM & StoredComment.campaign_id.is_not(None)
 HELD = or_(
     _is(StoredComment.action, Action.HOLD)
     & _is(StoredComment.visibility, Visibility.PUBLISHED, Visibility.HELD),
@@ -68,6 +69,7 @@ WAITING_BY_TEXT = _index("waiting_copies", f"channel_id text_hash priority {_FIL
 SPAM_BY_PRIORITY = _index("spam", f"channel_id priority text_hash {_FILTERED}", SPAM)
 SPAM_BY_TIME = _index("spam_by_time", f"{_NEWEST} video_id", SPAM)
 SPAM_BY_TEXT = _index("spam_copies", f"channel_id text_hash priority {_FILTERED}", SPAM)
+SPAM_BY_CAMPAIGN = _index("campaigns", f"channel_id campaign_id {_FILTERED}", IN_CAMPAIGN)
 NOTABLE_BY_TIME = _index("notable", f"{_NEWEST} video_id", NOTABLE)
 HELD_BY_TIME = _index("held", f"{_NEWEST} video_id", HELD)
 DECIDED_BY_TIME = _index("decided", f"{_NEWEST} video_id", DECIDED)

@@ -64,6 +64,8 @@ FLAGGED = (Flag.REVIEW, Flag.ABUSIVE, Flag.SPAM)
 class SpamReason(StrEnum):
     WORDS = "words"
     IMPERSONATOR = "impersonator"
+    CAMPAIGN = "campaign"
+    LINK = "link"
 
 
 class Action(StrEnum):
@@ -128,6 +130,8 @@ class StoredComment(Base):
     spam: Mapped[bool | None]
     target: Mapped[Target | None]
     scores: Mapped[dict[str, float] | None] = mapped_column(JSON(none_as_null=True))
+    # Shared by the comments of one spam campaign. It is the id of one of the first.
+    campaign_id: Mapped[int | None]
 
     # Written by the channel's rules.
     flag: Mapped[Flag] = mapped_column(default=Flag.UNCHECKED)

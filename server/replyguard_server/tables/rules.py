@@ -27,6 +27,7 @@ class Category(StrEnum):
 
     PROFANITY = "profanity"
     SPAM = "spam"
+    LINK = "link"
     BLOCKED_WORD = "blocked_word"
     BLOCKED_AUTHOR = "blocked_author"
 

@@ -38,7 +38,7 @@ def test_rules_are_previewed_on_past_comments_before_they_are_saved(page, scene)
     expect(page.get_by_text("like anyone's again")).to_be_visible()
     rules = rules_for(scene.channel.id)
     assert (rules.blocked_words, rules.holds) == (("soup", "hot sauce"), {"threat", "blocked_word"})
-    assert (rules.ignored, rules.owner_names) == ({"group", "profanity"}, ("Olive", "Liv"))
+    assert (rules.ignored, rules.owner_names) == ({"group", "profanity", "link"}, ("Olive", "Liv"))
     assert (rules.sensitivity(Topic.POLITICS), rules.standings) == ("high", {})
 
 
@@ -74,7 +74,7 @@ def test_the_first_run_ends_with_a_preset_and_the_owners_names(owner, scene):
     answer = owner.post("/channels/1/rules/presets", data={"preset": "commentary", "names": "Olive"})
     assert answer.location == "/channels/1/review"
     rules = rules_for(scene.channel.id)
-    assert (rules.ignored, rules.holds) == ({"outsider", "group", "profanity"}, set())
+    assert (rules.ignored, rules.holds) == ({"outsider", "group", "profanity", "link"}, set())
     assert "choose your rules" not in owner.get("/channels/1/connection").text
 
     owner.post("/channels/1/rules/presets", data={"preset": "family"})

@@ -136,3 +136,35 @@ def test_a_preview_tells_how_people_decided_on_what_each_hold_would_catch(scene)
         "kept": {kept.id},
         "undecided": {automatic.id, waiting.id},
     }
+
+
+def test_being_in_a_campaign_makes_spam_but_only_own_words_hold_it():
+    rules = Rules(holds=named("spam"))
+    for spam, held in [(0, []), (1, ["spam"])]:
+        comment = (verdict(0.0, spam=spam), "", "a", None, True)
+        assessment = rules.assess(*comment)
+        assert (assessment.flag, assessment.spam_reason) == ("spam", "campaign")
+        assert rules.hold_rules(*comment, threshold=0.9) == held
+
+
+def test_links_are_ignored_until_the_owner_minds_them_whatever_the_rule_for_spam():
+    minding = Rules(owner_id="me", ignored=named("spam"), holds=named("link"))
+
+    def outcome(rules, text, author="a"):
+        comment = (verdict(0.0, spam=0), text, author)
+        assessment = rules.assess(*comment)
+        return assessment.flag, assessment.spam_reason, rules.hold_rules(*comment, threshold=0.9)
+
+    links = [
+        "https://a.example",
+        "see WWW.shop.de",
+        "Shop.COM!",
+        "t.me/abc",
+        "shop (dot) com",
+        "shop\uff0ecom",
+    ]
+    for text in links:
+        assert outcome(minding, text) == ("spam", "link", ["link"]), text
+        assert outcome(Rules(), text) == outcome(minding, text, "me") == ("clean", None, [])
+    for text in ["nice.it works", "node.js", "at 1.30/km", "a@shop.com", "wait...come on", "the .NET way"]:
+        assert outcome(minding, text) == ("clean", None, []), text

@@ -9,6 +9,12 @@ from tests.server.site import INSULT
 WHOLE_CHANNEL = re.compile(
     r"SCAN comments|SEARCH comments\S* USING (?!.*unscored).*\(channel_id=\?( AND published_at.*)?\)"
 )
+# The search for campaigns takes a fixed number of ids straight off the index, and filters none out.
+NEIGHBOURS = re.compile(
+    r"SELECT comments.id\s+FROM comments INDEXED BY ix_comments_by_time\s+WHERE comments.channel_id = \? "
+    r"AND \(comments.published_at, comments.id\) [<>] \(\?, \?\) "
+    r"ORDER BY comments.published_at( DESC)?, comments.id( DESC)?\s+LIMIT"
+)
 
 
 def test_no_step_reads_through_a_whole_channel(site, standin):
@@ -16,7 +22,7 @@ def test_no_step_reads_through_a_whole_channel(site, standin):
 
     @event.listens_for(db.engine, "before_cursor_execute")
     def record(_connection, _cursor, statement, parameters, _context, many):
-        if "comments" in statement and not many:
+        if "comments" in statement and not many and not NEIGHBOURS.match(statement):
             statements[statement] = parameters
 
     threads = site.fill(700)

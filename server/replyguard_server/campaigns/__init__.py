@@ -1,0 +1,1 @@
+"""Finds accounts that advertise together, so that their comments come as one card."""

@@ -1,0 +1,57 @@
+"""A comment as the search for campaigns sees it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
+
+from replyguard_detector.verdict import SPAM_THRESHOLD
+from replyguard_server.campaigns.cues import Cue, cues_in
+from replyguard_server.campaigns.marks import Mark, names_in, words_of
+from replyguard_server.rules.flagging import SURE
+
+# Suspicion is the root of the spam score, so that in an average many faint signs outweigh one loud one.
+SPAM = SPAM_THRESHOLD**0.5
+SUSPECT = 0.3
+BY_AN_OFFER = 0.4
+
+
+# Each search reads most of the comments that the one before it read.
+@lru_cache(maxsize=5000)
+def _read(text: str) -> tuple[tuple[str, ...], Cue]:
+    words = words_of(text)
+    return words, cues_in(text, words)
+
+
+@dataclass(eq=False, slots=True)
+class Post:
+    id: int
+    account: str
+    thread_id: str
+    is_top: bool
+    published_at: datetime
+    text: str
+    spam_score: float
+    # Kept by a person, or written by the channel or an author that it trusts.
+    is_cleared: bool
+
+    words: tuple[str, ...] = field(init=False)
+    cues: Cue = field(init=False)
+    suspicion: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.words, self.cues = _read(self.text)
+        by_cues = BY_AN_OFFER if Cue.OFFER in self.cues else 0
+        self.suspicion = 0 if self.is_cleared else max(self.spam_score**0.5, by_cues)
+
+    @property
+    def is_warning(self) -> bool:
+        """Offers to win back what a scam took speak of scams too."""
+        return Cue.WARNING in self.cues and self.spam_score < SURE
+
+    def names(self) -> set[Mark]:
+        return names_in(self.text, self.words)
+
+
+def count_accounts(posts: Iterable[Post]) -> int:
+    return len({post.account for post in posts})
