@@ -30,6 +30,7 @@ class Comment:
     status: str
     legacy: bool
     replies: "CommentList | None" = None
+    likes: int = 0
 
     @property
     def visible(self) -> bool:

@@ -46,7 +46,7 @@ class Serializer:
             "authorDisplayName": comment.author or "",
             "canRate": True,
             "viewerRating": "none",
-            "likeCount": 0,
+            "likeCount": comment.likes,
             "publishedAt": timestamp(comment.position[0]),
             "updatedAt": timestamp(comment.updated),
         }

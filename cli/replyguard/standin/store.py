@@ -130,5 +130,8 @@ class Store:
     def hold(self, id: str) -> None:
         self.set_status(id, HELD)
 
+    def like(self, id: str, times: int = 1) -> None:
+        self.comments[id].likes += times
+
     def pin(self, id: str) -> None:
         self.comments[id].video.pinned = self.comments[id]

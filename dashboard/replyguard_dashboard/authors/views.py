@@ -7,7 +7,7 @@ from replyguard_dashboard.shared.routing import feature_blueprint
 from replyguard_server.database import storable
 from replyguard_server.database.planning import plan_for_quick_answers
 from replyguard_server.review.authors import name_of
-from replyguard_server.review.filters import CommentFilter, Tab
+from replyguard_server.review.filters import CommentFilter, Sort, Tab
 from replyguard_server.review.selection import Selection
 from replyguard_server.rules.authors import set_standing, standing_of
 from replyguard_server.tables.channels import Channel
@@ -27,7 +27,8 @@ def _requested_author(channel: Channel) -> tuple[str, str]:
 def author(channel: Channel) -> str:
     author_id, name = _requested_author(channel)
     plan_for_quick_answers()
-    history = Selection(channel.id, CommentFilter().changed(author=author_id))
+    wanted = CommentFilter(sort=request.args.get("sort", type=Sort))
+    history = Selection(channel.id, wanted.changed(author=author_id))
     return render_template(
         "authors/author.html",
         channel=channel,

@@ -1,13 +1,15 @@
-"""The queue's tabs, and the chips that show and remove the filters in force."""
+"""The queue's tabs and choices, and the chips that show and remove the filters in force."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 from flask import request, url_for
 
 from replyguard_dashboard.shared.comment_text import KIND_LABELS
 from replyguard_server.review.authors import name_of
-from replyguard_server.review.filters import CommentFilter, Tab
+from replyguard_server.review.filters import CommentFilter, Sort, Tab
+from replyguard_server.review.languages import language_name, languages_of
 from replyguard_server.review.videos import find_video
 from replyguard_server.tables.channels import Channel
 
@@ -22,6 +24,12 @@ TAB_LABELS = {
     Tab.ABUSIVE: "Abusive",
     Tab.ALL: "All",
 }
+SORT_LABELS = {
+    Sort.WORST: "Worst first",
+    Sort.NEWEST: "Newest first",
+    Sort.OLDEST: "Oldest first",
+    Sort.LIKES: "Most liked",
+}
 
 
 def default_days(channel: Channel) -> int:
@@ -35,13 +43,20 @@ def queue_url(wanted: CommentFilter, **changes: Any) -> str:
     return url_for("review.queue", **wanted.as_query(**changes))
 
 
-def tab_links(channel: Channel, wanted: CommentFilter) -> Iterator[tuple[Tab, str, str]]:
-    """Each tab with its label and address, in the same period."""
-    for tab, label in TAB_LABELS.items():
-        if not (channel.imported and tab is Tab.HELD):
-            # A period that nobody chose must not hide the old holds, which are the ones about to expire.
-            days = 0 if tab is Tab.HELD and "days" not in request.args else wanted.days
-            yield tab, label, queue_url(wanted, tab=tab, days=days, copies=None)
+def tab_filters(channel: Channel, wanted: CommentFilter) -> dict[Tab, CommentFilter]:
+    """What each tab would list, in the same period."""
+    tabs = {tab: wanted.changed(tab=tab, copies=None) for tab in Tab}
+    if channel.imported:
+        del tabs[Tab.HELD]
+    elif wanted.days == QUEUE_DAYS:
+        # The usual period must not hide the old holds, which are the ones about to expire.
+        tabs[Tab.HELD] = tabs[Tab.HELD].changed(days=0)
+    return tabs
+
+
+def language_choices(channel: Channel, wanted: CommentFilter) -> list[tuple[str, str]]:
+    codes = {*languages_of(channel.id), wanted.language}
+    return sorted(((code, language_name(code)) for code in codes if code), key=itemgetter(1))
 
 
 def chips(channel: Channel, wanted: CommentFilter) -> Iterator[tuple[str, str]]:
@@ -54,6 +69,8 @@ def chips(channel: Channel, wanted: CommentFilter) -> Iterator[tuple[str, str]]:
         "until": wanted.until and f"To {wanted.until:%d %b %Y}",
         "first_at": wanted.first_at and f"From {wanted.first_at.astimezone(wanted.zone):%d %b %Y, %H:%M}",
         "last_at": wanted.last_at and f"To {wanted.last_at.astimezone(wanted.zone):%d %b %Y, %H:%M}",
+        "topic": wanted.topic and wanted.topic.capitalize(),
+        "language": wanted.language and language_name(wanted.language),
         "kind": wanted.kind and KIND_LABELS[wanted.kind],
         "video": (video and video.title) or "One video",
         "author": wanted.author and (name_of(channel.id, wanted.author) or wanted.author),

@@ -1,7 +1,9 @@
 """Loads a page of comments for the templates, and reads which comments a request has selected."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, repeat
+from statistics import mode
 from typing import Any
 
 from flask import abort, request
@@ -14,7 +16,7 @@ from replyguard_server.decisions.delivery import latest_decisions
 from replyguard_server.review import threads
 from replyguard_server.review.choices import MOST_AT_ONCE, copies_by_leader
 from replyguard_server.review.filters import LARGEST_ID, CommentFilter
-from replyguard_server.review.paging import Page, page_of
+from replyguard_server.review.paging import Page, newest_id, page_of
 from replyguard_server.review.selection import Selection
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import Action, StoredComment
@@ -30,6 +32,13 @@ class Listing:
     replies: dict[str, int]
     decisions: dict[int, Decision]
     actions: list[Action]
+    # Tells the comments that arrive later from those that are further down.
+    newest_id: int
+
+    @cached_property
+    def usual_language(self) -> str | None:
+        """Cards name only the others."""
+        return mode([comment.language for comment in self.page.comments if comment.language] or [None])
 
 
 def requested_selection(channel: Channel, **defaults: Any) -> Selection:
@@ -38,6 +47,7 @@ def requested_selection(channel: Channel, **defaults: Any) -> Selection:
 
 
 def listing_of(channel: Channel, selection: Selection, page: Page | None = None) -> Listing:
+    newest = newest_id()
     page = page or page_of(selection, request.args.get("after"))
     return Listing(
         selection.wanted,
@@ -46,6 +56,7 @@ def listing_of(channel: Channel, selection: Selection, page: Page | None = None)
         threads.reply_counts(channel.id, page.comments),
         latest_decisions([comment.id for comment in page.comments]),
         allowed_actions(channel),
+        newest,
     )
 
 

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY, THRESHOLDS, Kind, Target
+from replyguard_server.review.languages import language_name
 from replyguard_server.rules.flagging import FlagReason
 from replyguard_server.rules.spam import SPAM_LABELS
 from replyguard_server.tables.channels import Video
@@ -56,17 +57,19 @@ def flag_explanation(comment: StoredComment) -> str | None:
     if comment.flag_reason:
         return FlagReason(comment.flag_reason).label
     if comment.flag is Flag.ABUSIVE:
-        return TARGET_LABELS[comment.target] if comment.target else "Abusive in its own words"
+        return TARGET_LABELS[comment.target] if comment.target else None
     if comment.flag is Flag.REVIEW:
-        tipped_by = "its thread" if comment.parent_id else "the replies"
-        return f"Tipped by {tipped_by}: its own words score only {percent(comment.own_score or 0)}"
+        context = "its thread" if comment.parent_id else "the replies"
+        return (
+            f"Borderline, shown because of {context}: its own words score {percent(comment.own_score or 0)}"
+        )
     if comment.flag in (Flag.CLEAN, Flag.SPAM):
         return None
     if comment.unchecked is None:
         return "Waiting to be checked"
     reason, _, detail = comment.unchecked.partition(":")
     if reason == "language":
-        return f"Not checked: in a language that the detector does not read ({detail})"
+        return f"Not checked: in a language that the detector does not read ({language_name(detail)})"
     return f"Not checked: {comment.unchecked}"
 
 
@@ -80,6 +83,7 @@ def watch_url(video: Video | None, comment_id: str | None = None) -> str | None:
 FILTERS: dict[str, Callable[..., Any]] = {
     "flag_explanation": flag_explanation,
     "kind_label": KIND_LABELS.get,
+    "language_name": language_name,
     "marked": marked,
     "should_blur": should_blur,
     "spam_label": SPAM_LABELS.get,

@@ -26,10 +26,12 @@ def refreshed_before(moment: datetime) -> ColumnElement[bool]:
 
 @transaction()
 def remove_overdue(which: ColumnElement[bool], limit: int | None = None) -> int:
-    """Remove text and author's name. The row stays, with its scores and decisions."""
+    """Remove text, author's name and likes. The row stays, with its scores and decisions."""
     overdue = select(StoredComment.id).where(which, refreshed_before(now() - RETENTION)).limit(limit)
     removal = update(StoredComment).where(StoredComment.id.in_(overdue))
-    return _erase(removal.values(text=None, text_hash=None, author_name=None, spans=None, campaign_id=None))
+    return _erase(
+        removal.values(text=None, text_hash=None, author_name=None, spans=None, likes=0, campaign_id=None)
+    )
 
 
 @transaction()

@@ -33,11 +33,20 @@ class Tab(StrEnum):
     ALL = "all"
 
 
+class Sort(StrEnum):
+    WORST = "worst"
+    NEWEST = "newest"
+    OLDEST = "oldest"
+    LIKES = "likes"
+
+
 class CommentFilter(BaseModel, frozen=True):
     tab: Tab = Tab.ALL
     q: Words | None = None
     topic: Topic | None = None
     kind: Kind | None = None
+    # A code, such as es.
+    language: Words | None = None
     video: int | None = Field(None, ge=1, le=LARGEST_ID)
     # An author's id, or the name that they comment under.
     author: Words | None = None
@@ -55,6 +64,7 @@ class CommentFilter(BaseModel, frozen=True):
     last_at: Moment | None = None
     min_score: Percent | None = None
     max_score: Percent | None = None
+    sort: Sort | None = None
 
     @model_validator(mode="after")
     def check_ranges(self) -> Self:
@@ -86,7 +96,25 @@ class CommentFilter(BaseModel, frozen=True):
     @property
     def is_narrowed(self) -> bool:
         """Whether it asks for more than a tab and a period."""
-        return self.as_query().keys() != {"tab", "days"}
+        return bool(self.as_query().keys() - {"tab", "days", "sort"})
+
+    @property
+    def sorts(self) -> list[Sort]:
+        """Those that this list offers, with its default first. The search index knows only times."""
+        if self.q:
+            return [Sort.NEWEST, Sort.OLDEST]
+        has_worst = self.tab in (Tab.REVIEW, Tab.SPAM, Tab.HELD) and self.copies is None
+        return [sort for sort in Sort if has_worst or sort is not Sort.WORST]
+
+    @property
+    def order(self) -> Sort:
+        return self.sort if self.sort and self.sort in self.sorts else self.sorts[0]
+
+    @property
+    def score_range(self) -> tuple[float, float]:
+        """Without its end. Scores are shown rounded, and a filter must agree with what is shown."""
+        highest = 100 if self.max_score is None else self.max_score
+        return ((self.min_score or 0) - 0.5) / 100, (highest + 0.5) / 100
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()

@@ -1,25 +1,25 @@
 """One page of a selection. A cursor names the last item seen, so a deep page costs no more than the first."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
-from sqlalchemy import func, select, tuple_
+from sqlalchemy import SQLColumnExpression, func, select, tuple_
 from sqlalchemy.orm import joinedload
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.verdict import Kind
 from replyguard_server.database import db
-from replyguard_server.review.filters import LARGEST_ID, Moment, Tab, TextHash
-from replyguard_server.review.selection import GROUPED_TABS, Selection
+from replyguard_server.review.filters import LARGEST_ID, Moment, Sort, TextHash
+from replyguard_server.review.selection import GROUPED_TABS, AnySelect, Selection
 from replyguard_server.tables.comments import KIND_BITS, StoredComment
 
 PAGE_SIZE = 25
 
 _Number = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 TIME_CURSOR = TypeAdapter(tuple[Moment, _Number])
-THREAT_CURSOR = TypeAdapter(tuple[_Number, Moment, _Number])
+RANK_CURSOR = TypeAdapter(tuple[_Number, Moment, _Number])
 PRIORITY_CURSOR = TypeAdapter(tuple[_Number, TextHash])
 
 
@@ -31,49 +31,54 @@ class Page:
     next_cursor: str | None
 
 
-def is_grouped(selection: Selection) -> bool:
-    """The queue and the spam come worst first, with copies as one. Searches come newest first."""
-    wanted = selection.wanted
-    return wanted.tab in GROUPED_TABS and not wanted.q and wanted.copies is None
-
-
-def has_threats_first(selection: Selection) -> bool:
-    """A held threat is out of the queue, and must not sink among the other holds."""
-    return selection.wanted.tab is Tab.HELD and not selection.wanted.q
-
-
 def page_of(selection: Selection, cursor: str | None) -> Page:
-    if has_threats_first(selection):
-        return _threats_first(selection, cursor)
-    return _worst_first(selection, cursor) if is_grouped(selection) else newest_page(selection, cursor)
-
-
-def newest_page(selection: Selection, cursor: str | None, size: int = PAGE_SIZE) -> Page:
-    after: tuple[datetime, int] | None = _parse(TIME_CURSOR, cursor)
-    ids = db.session.scalars(selection.newest_first(StoredComment.id, after=after).limit(size + 1)).all()
-    comments = load_comments(selection.channel_id, list(ids[:size]))
-    if len(ids) <= size or not comments:
-        return Page(comments, {}, None)
-    return Page(comments, {}, f"{comments[-1].published_at.isoformat()}_{comments[-1].id}")
-
-
-def _threats_first(selection: Selection, cursor: str | None) -> Page:
+    wanted = selection.wanted
+    if wanted.order is Sort.LIKES:
+        return _by_rank(selection, cursor, StoredComment.likes, selection.liked)
+    if wanted.order is not Sort.WORST:
+        return _by_time(selection, cursor)
+    if wanted.tab in GROUPED_TABS:
+        return _worst_first(selection, cursor)
+    # A held threat is out of the queue, and must not sink among the other holds.
     is_threat = StoredComment.kind_bits.bitwise_and(KIND_BITS[Kind.THREAT])
-    order = (is_threat, StoredComment.published_at, StoredComment.id)
-    query = selection.select(*order).order_by(*(part.desc() for part in order))
-    if after := _parse(THREAT_CURSOR, cursor):
-        query = query.where(tuple_(*order) < after)
-    rows = db.session.execute(query.limit(PAGE_SIZE + 1)).all()
-    comments = load_comments(selection.channel_id, [id for _, _, id in rows[:PAGE_SIZE]])
+    return _by_rank(
+        selection, cursor, is_threat, lambda *order: selection.select(*order).where(is_threat != 0)
+    )
+
+
+def _by_time(selection: Selection, cursor: str | None) -> Page:
+    query = selection.by_time(StoredComment.published_at, StoredComment.id, after=_parse(TIME_CURSOR, cursor))
+    return _page(selection, db.session.execute(query.limit(PAGE_SIZE + 1)).all())
+
+
+def _by_rank(
+    selection: Selection, cursor: str | None, rank: SQLColumnExpression[int], ranked: Callable[..., AnySelect]
+) -> Page:
+    """Highest first, then newest. `ranked` selects those above 0, so that the others need no sorting."""
+    order, after = (rank, StoredComment.published_at, StoredComment.id), _parse(RANK_CURSOR, cursor)
+    is_past_ranked = after and not after[0]
+    rows: list[Any] = []
+    if not is_past_ranked:
+        query = ranked(*order).order_by(*(part.desc() for part in order)).limit(PAGE_SIZE + 1)
+        rows += db.session.execute(query.where(tuple_(*order) < after) if after else query)
+    if len(rows) <= PAGE_SIZE:
+        rest = selection.by_time(*order, after=after[1:] if is_past_ranked else None).where(rank == 0)
+        rows += db.session.execute(rest.limit(PAGE_SIZE + 1 - len(rows)))
+    return _page(selection, rows)
+
+
+def _page(selection: Selection, rows: Sequence[Any]) -> Page:
+    """Each row is a place in the order, and ends with a time and an id."""
+    comments = load_comments(selection.channel_id, [row[-1] for row in rows[:PAGE_SIZE]])
     if len(rows) <= PAGE_SIZE:
         return Page(comments, {}, None)
-    threat, published_at, id = rows[PAGE_SIZE - 1]
-    return Page(comments, {}, f"{threat}_{published_at.isoformat()}_{id}")
+    *rank, published_at, id = rows[PAGE_SIZE - 1]
+    return Page(comments, {}, "_".join(map(str, [*rank, published_at.isoformat(), id])))
 
 
 def _worst_first(selection: Selection, cursor: str | None) -> Page:
     group = (StoredComment.priority, StoredComment.text_hash)
-    query = selection.select(*group, func.max(StoredComment.id)).group_by(*group)
+    query = selection.by_priority(*group, func.max(StoredComment.id)).group_by(*group)
     if after := _parse(PRIORITY_CURSOR, cursor):
         query = query.where(tuple_(*group) < after)
     rows = db.session.execute(query.order_by(*(part.desc() for part in group)).limit(PAGE_SIZE + 1)).all()
@@ -98,6 +103,11 @@ def _worst_first(selection: Selection, cursor: str | None) -> Page:
         {id: count for id, count in leaders.items() if count > 1},
         "{}_{}".format(*groups[-1]) if len(rows) > PAGE_SIZE else None,
     )
+
+
+def newest_id() -> int:
+    """Whatever is stored from now on has a higher one."""
+    return db.session.scalar(select(func.max(StoredComment.id))) or 0
 
 
 def load_comments(channel_id: int, ids: list[int]) -> list[StoredComment]:

@@ -1,10 +1,12 @@
 """Full-text search: all of the words, in any of their forms, and "phrases" in quotes.
 
 On SQLite the index is keyed by time, so hits come newest first with no sorting, and it holds each comment's
-channel, video, author, tabs and kinds as tags, so a common word stays quick within a narrow filter.
+channel, video, author, tabs, kinds, language and score as tags, so a common word stays quick within a narrow
+filter. A clean comment in English has no tag for the last two, which spares indexing it again once scored.
 """
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from functools import reduce
 from typing import Any
@@ -17,6 +19,9 @@ from replyguard_server.tables.comments import KIND_BITS, StoredComment
 TERM = re.compile(r'["“”„]([^"“”„]+)["“”]|([^\s"“”„]+)')
 # Thai, Chinese and Japanese put no spaces between words.
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+# A score from here on is tagged with its tenth.
+TAGGED_SCORE = 0.49
+TENTHS = range(int(10 * TAGGED_SCORE), 11)
 
 comment_words = table("comment_words", column("rowid", BigInteger), column("comment_words"))
 KEY = comment_words.c.rowid
@@ -46,14 +51,30 @@ def sqlite_match(
     if wanted.video:
         tags.append(f"v{wanted.video}")
     if author_ids:
-        tags.append("(" + " OR ".join(f"a{author_id.encode().hex()}" for author_id in author_ids) + ")")
+        tags.append(_any_of(f"a{author_id.encode().hex()}" for author_id in author_ids))
+    ruled_out = ["foreign"] if wanted.language == "en" else []
+    if wanted.language and not ruled_out:
+        tags.append(f"l{wanted.language.encode().hex()}")
+    low, high = wanted.score_range
+    within = range(int(10 * low), int(10 * high) + 1)
+    if low >= TAGGED_SCORE:
+        tags.append(_any_of(f"s{tenth}" for tenth in within))
+    else:
+        ruled_out += [f"s{tenth}" for tenth in TENTHS if tenth not in within]
     phrases = " AND ".join(f'"{term}"' for term in terms)
-    conditions = [comment_words.c.comment_words.match(f"words: ({phrases}) AND tags: ({' AND '.join(tags)})")]
+    query = f"words: ({phrases}) AND tags: ({' AND '.join(tags)})"
+    if ruled_out:
+        query = f"({query}) NOT tags: {_any_of(ruled_out)}"
+    conditions = [comment_words.c.comment_words.match(query)]
     if wanted.start:
         conditions.append(key_of(wanted.start, 0) <= KEY)
     if wanted.end:
         conditions.append(key_of(wanted.end, LARGEST_ID) >= KEY)
     return and_(*conditions)
+
+
+def _any_of(tags: Iterable[str]) -> str:
+    return f"({' OR '.join(tags)})"
 
 
 def postgresql_match(terms: list[str]) -> ColumnElement[bool]:

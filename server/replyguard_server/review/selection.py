@@ -1,17 +1,18 @@
 """Turns a filter into SQL."""
 
+import operator
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Index, Select, func, select, true, tuple_
+from sqlalchemy import ColumnElement, Index, Select, asc, desc, func, select, true, tuple_
 
 from replyguard_server.database import db, is_sqlite
 from replyguard_server.database.planning import using
 from replyguard_server.review import search
 from replyguard_server.review.authors import author_ids_for
-from replyguard_server.review.filters import CommentFilter, Tab
+from replyguard_server.review.filters import CommentFilter, Sort, Tab
 from replyguard_server.tables import comment_indexes as indexes
 from replyguard_server.tables.comments import KIND_BITS, StoredComment
 
@@ -22,18 +23,18 @@ COUNT_LIMIT = 500
 SEARCH_COUNT_LIMIT = 100
 
 TABS: dict[Tab, tuple[ColumnElement[bool], Index]] = {
-    Tab.REVIEW: (indexes.WAITING, indexes.WAITING_BY_PRIORITY),
-    Tab.SPAM: (indexes.SPAM, indexes.SPAM_BY_PRIORITY),
+    Tab.REVIEW: (indexes.WAITING, indexes.WAITING_BY_TIME),
+    Tab.SPAM: (indexes.SPAM, indexes.SPAM_BY_TIME),
     Tab.HELD: (indexes.HELD, indexes.HELD_BY_TIME),
     Tab.DECIDED: (indexes.DECIDED, indexes.DECIDED_BY_TIME),
     Tab.UNCHECKED: (indexes.UNCHECKED, indexes.UNCHECKED_BY_TIME),
     Tab.ABUSIVE: (indexes.ABUSE, indexes.ABUSE_BY_TIME),
     Tab.ALL: (true(), indexes.ALL_BY_TIME),
 }
-# The tabs that come by priority, with copies as one. Each has an index by text and one by time.
+# The tabs that come by priority, with copies as one. Each has an index by priority and one by text.
 GROUPED_TABS = {
-    Tab.REVIEW: (indexes.WAITING_BY_TEXT, indexes.WAITING_BY_TIME),
-    Tab.SPAM: (indexes.SPAM_BY_TEXT, indexes.SPAM_BY_TIME),
+    Tab.REVIEW: (indexes.WAITING_BY_PRIORITY, indexes.WAITING_BY_TEXT),
+    Tab.SPAM: (indexes.SPAM_BY_PRIORITY, indexes.SPAM_BY_TEXT),
 }
 
 
@@ -62,25 +63,35 @@ class Selection:
     def changed(self, **changes: Any) -> "Selection":
         return Selection(self.channel_id, self.wanted.changed(**changes))
 
-    def select(self, *columns: Any, by_text: bool = False) -> AnySelect:
+    def select(self, *columns: Any, index: Index | None = None) -> AnySelect:
+        """`index` serves in place of the tab's own, unless the filter has a narrower one."""
         query = select(*columns).select_from(StoredComment).where(*self._conditions())
         if self._led_by_words:
             match = search.sqlite_match(self._terms, self.channel_id, self.wanted, self._author_ids)
             query = query.join(search.comment_words, search.KEY_IS_THE_COMMENT).where(match)
             return query.with_hint(StoredComment, "NOT INDEXED", "sqlite")
-        return using(self._best_index(by_text or self.wanted.copies is not None), query)
+        return using(self._best_index(index), query)
 
-    def newest_first(self, *columns: Any, after: tuple[datetime, int] | None = None) -> AnySelect:
-        """`after` is the time and id of the last comment already seen."""
+    def by_time(self, *columns: Any, after: tuple[datetime, int] | None = None) -> AnySelect:
+        """Newest first, unless the filter says oldest. `after` is the time and id of the last one seen."""
+        direction, follows = (asc, operator.gt) if self.wanted.order is Sort.OLDEST else (desc, operator.lt)
         query = self.select(*columns)
         if self._led_by_words:
-            query = query.order_by(search.KEY.desc())
-            return query.where(search.key_of(*after) > search.KEY) if after else query
-        query = query.order_by(StoredComment.published_at.desc(), StoredComment.id.desc())
-        return query.where(tuple_(StoredComment.published_at, StoredComment.id) < after) if after else query
+            query = query.order_by(direction(search.KEY))
+            return query.where(follows(search.KEY, search.key_of(*after))) if after else query
+        place = (StoredComment.published_at, StoredComment.id)
+        query = query.order_by(*map(direction, place))
+        return query.where(follows(tuple_(*place), after)) if after else query
+
+    def by_priority(self, *columns: Any) -> AnySelect:
+        return self.select(*columns, index=GROUPED_TABS[self.wanted.tab][0])
+
+    def liked(self, *columns: Any) -> AnySelect:
+        index = indexes.ALL_BY_LIKES if self.wanted.tab is Tab.ALL else None
+        return self.select(*columns, index=index).where(indexes.LIKED)
 
     def copies_of(self, text_hashes: Collection[int], *columns: Any) -> AnySelect:
-        return self.select(*columns, by_text=True).where(StoredComment.text_hash.in_(text_hashes))
+        return self.select(*columns, index=self._text_index).where(StoredComment.text_hash.in_(text_hashes))
 
     def count(self, *conditions: ColumnElement[bool]) -> Count:
         limit = SEARCH_COUNT_LIMIT if self.wanted.q else COUNT_LIMIT
@@ -93,22 +104,27 @@ class Selection:
         total: int = db.session.scalars(self.select(func.count())).one()
         return total
 
-    def _best_index(self, by_text: bool) -> Index:
+    def _best_index(self, preferred: Index | None) -> Index:
         wanted = self.wanted
         if wanted.thread:
             return indexes.ALL_BY_THREAD
         if wanted.author:
             return indexes.ABUSE_BY_AUTHOR if wanted.tab is Tab.ABUSIVE else indexes.ALL_BY_AUTHOR
-        if wanted.tab in GROUPED_TABS and (by_text or wanted.q):
-            text_index, time_index = GROUPED_TABS[wanted.tab]
-            return text_index if by_text else time_index
-        if wanted.tab is Tab.ABUSIVE and (wanted.video or wanted.topic):
-            return indexes.ABUSE_BY_VIDEO if wanted.video else indexes.ABUSE_BY_TOPIC
         if self._is_notable:
             return indexes.NOTABLE_BY_TIME
-        if wanted.tab is Tab.ALL and wanted.video:
-            return indexes.ALL_BY_VIDEO
+        if preferred is not None:
+            return preferred
+        if wanted.copies is not None and self._text_index is not None:
+            return self._text_index
+        if wanted.tab is Tab.ABUSIVE and (wanted.video or wanted.topic):
+            return indexes.ABUSE_BY_VIDEO if wanted.video else indexes.ABUSE_BY_TOPIC
+        if wanted.tab is Tab.ALL and (wanted.video or wanted.language):
+            return indexes.ALL_BY_VIDEO if wanted.video else indexes.ALL_BY_LANGUAGE
         return TABS[wanted.tab][1]
+
+    @property
+    def _text_index(self) -> Index | None:
+        return GROUPED_TABS[self.wanted.tab][1] if self.wanted.tab in GROUPED_TABS else None
 
     @property
     def _is_notable(self) -> bool:
@@ -121,6 +137,7 @@ class Selection:
         yield indexes.NOTABLE if self._is_notable else TABS[wanted.tab][0]
         for column, value in [
             (StoredComment.topic, wanted.topic),
+            (StoredComment.language, wanted.language),
             (StoredComment.video_id, wanted.video),
             (StoredComment.thread_id, wanted.thread),
             (StoredComment.text_hash, wanted.copies),
@@ -137,11 +154,11 @@ class Selection:
             yield StoredComment.published_at >= wanted.start
         if wanted.end:
             yield StoredComment.published_at < wanted.end
-        # Scores are shown rounded, and a filter must agree with what is shown.
+        low, high = wanted.score_range
         if wanted.min_score is not None:
-            yield StoredComment.score >= (wanted.min_score - 0.5) / 100
+            yield StoredComment.score >= low
         if wanted.max_score is not None:
-            yield StoredComment.score < (wanted.max_score + 0.5) / 100
+            yield StoredComment.score < high
         if self._terms and not self._led_by_words:
             yield search.postgresql_match(self._terms)
         for fragment in self._fragments:

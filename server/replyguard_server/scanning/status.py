@@ -10,7 +10,7 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.scanning.storing import UNSCORED
 from replyguard_server.tables.channels import Channel, Video
-from replyguard_server.tables.comments import StoredComment
+from replyguard_server.tables.comments import CommentTotal
 from replyguard_server.tables.sync_tasks import Purpose, SyncTask
 from replyguard_server.youtube import quota
 from replyguard_server.youtube.errors import QuotaError
@@ -49,9 +49,8 @@ class ScanStatus:
 
     @cached_property
     def stored(self) -> int:
-        return db.session.scalars(
-            select(func.count()).where(StoredComment.channel_id == self.channel_id)
-        ).one()
+        total = select(func.sum(CommentTotal.comments)).filter_by(channel_id=self.channel_id)
+        return db.session.scalar(total) or 0
 
     @cached_property
     def unscored(self) -> int:

@@ -32,6 +32,7 @@ _KNOWN = select(
     StoredComment.author_name,
     StoredComment.visibility,
     StoredComment.reply_surplus,
+    StoredComment.likes,
 )
 _NO_VERDICT = {
     "model_version": None,
@@ -83,6 +84,7 @@ def store(turn: Turn, found: Iterable[tuple[RemoteComment, int | None]]) -> Know
             "published_at": comment.published_at,
             "refreshed_at": moment,
             "visibility": _visibility(comment),
+            "likes": comment.likes,
             "live": turn.is_live(comment.updated_at),
         }
         for comment, video_id in by_id.values()
@@ -107,8 +109,8 @@ def _refresh(turn: Turn, pairs: list[tuple[AnyRow, RemoteComment]]) -> None:
     for row, comment in pairs:
         if comment.text != row.text:
             _replace_text(turn, row, comment)
-        if comment.author_name != row.author_name:
-            _change([row.id], author_name=comment.author_name)
+        if (comment.author_name, comment.likes) != (row.author_name, row.likes):
+            _change([row.id], author_name=comment.author_name, likes=comment.likes)
         if _visibility(comment) != row.visibility and row.visibility is not Visibility.REJECTED:
             move([row.id], row.visibility, _visibility(comment))
     _change([row.id for row, _ in pairs], refreshed_at=now())

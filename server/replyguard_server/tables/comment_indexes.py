@@ -28,6 +28,7 @@ _open = (
 WAITING = and_(_is(StoredComment.flag, Flag.ABUSIVE, Flag.REVIEW), *_open)
 SPAM = and_(_is(StoredComment.flag, Flag.SPAM), *_open)
 IN_CAMPAIGN = SPAM & StoredComment.campaign_id.is_not(None)
+FOUND_SPAM = _is(StoredComment.flag, Flag.SPAM) & (_undecided | ~_is(StoredComment.action, Action.KEEP))
 HELD = or_(
     _is(StoredComment.action, Action.HOLD)
     & _is(StoredComment.visibility, Visibility.PUBLISHED, Visibility.HELD),
@@ -47,6 +48,7 @@ ABUSE = or_(
 # The few comments that a filter by kind or by a high score can match.
 HIGH_PERCENT = 50
 NOTABLE = (StoredComment.kind_bits != literal_column("0")) | (StoredComment.score >= literal_column("0.49"))
+LIKED = StoredComment.likes > literal_column("0")
 
 
 def _index(name: str, columns: str, where: ColumnElement[bool] | None = None) -> Index:
@@ -54,27 +56,40 @@ def _index(name: str, columns: str, where: ColumnElement[bool] | None = None) ->
     return Index(f"ix_comments_{name}", *keys, **only_where(where))
 
 
-_NEWEST = "channel_id published_at id topic kind_bits score"
-_FILTERED = "published_at id topic kind_bits score video_id"
+_FILTERED = "published_at id topic kind_bits score video_id language likes"
+_NEWEST = f"channel_id {_FILTERED}"
 
-ALL_BY_TIME = _index("by_time", _NEWEST)
+ALL_BY_TIME = _index("by_time", "channel_id published_at id topic kind_bits score")
 ALL_BY_AUTHOR = _index("by_author", "channel_id author_id published_at")
-ALL_BY_VIDEO = _index("by_video", "video_id published_at visibility")
+ALL_BY_VIDEO = _index("by_video", "video_id published_at visibility language")
+ALL_BY_LANGUAGE = _index(
+    "by_language",
+    "channel_id language published_at id topic kind_bits score",
+    StoredComment.language.is_not(None),
+)
+ALL_BY_LIKES = _index(
+    "liked", "channel_id likes published_at id topic kind_bits score video_id language", LIKED
+)
 ALL_BY_THREAD = next(
     index for index in Base.metadata.tables["comments"].indexes if "thread_id" in index.columns
 )
 WAITING_BY_PRIORITY = _index("waiting", f"channel_id priority text_hash {_FILTERED}", WAITING)
-WAITING_BY_TIME = _index("waiting_by_time", f"{_NEWEST} video_id", WAITING)
+WAITING_BY_TIME = _index("waiting_by_time", _NEWEST, WAITING)
 WAITING_BY_TEXT = _index("waiting_copies", f"channel_id text_hash priority {_FILTERED}", WAITING)
 SPAM_BY_PRIORITY = _index("spam", f"channel_id priority text_hash {_FILTERED}", SPAM)
-SPAM_BY_TIME = _index("spam_by_time", f"{_NEWEST} video_id", SPAM)
+SPAM_BY_TIME = _index("spam_by_time", _NEWEST, SPAM)
 SPAM_BY_TEXT = _index("spam_copies", f"channel_id text_hash priority {_FILTERED}", SPAM)
 SPAM_BY_CAMPAIGN = _index("campaigns", f"channel_id campaign_id {_FILTERED}", IN_CAMPAIGN)
-NOTABLE_BY_TIME = _index("notable", f"{_NEWEST} video_id", NOTABLE)
-HELD_BY_TIME = _index("held", f"{_NEWEST} video_id", HELD)
-DECIDED_BY_TIME = _index("decided", f"{_NEWEST} video_id", DECIDED)
-UNCHECKED_BY_TIME = _index("unchecked", f"{_NEWEST} video_id", UNCHECKED)
+FOUND_SPAM_BY_TIME = _index("spam_found", "channel_id published_at video_id", FOUND_SPAM)
+NOTABLE_BY_TIME = _index("notable", _NEWEST, NOTABLE)
+HELD_BY_TIME = _index("held", _NEWEST, HELD)
+DECIDED_BY_TIME = _index("decided", _NEWEST, DECIDED)
+UNCHECKED_BY_TIME = _index("unchecked", _NEWEST, UNCHECKED)
 ABUSE_BY_TIME = _index("abuse", _NEWEST, ABUSE)
-ABUSE_BY_TOPIC = _index("abuse_by_topic", "channel_id topic published_at id kind_bits score", ABUSE)
-ABUSE_BY_VIDEO = _index("abuse_by_video", "channel_id video_id published_at id topic kind_bits score", ABUSE)
+ABUSE_BY_TOPIC = _index(
+    "abuse_by_topic", "channel_id topic published_at id kind_bits score language likes", ABUSE
+)
+ABUSE_BY_VIDEO = _index(
+    "abuse_by_video", "channel_id video_id published_at id topic kind_bits score language likes", ABUSE
+)
 ABUSE_BY_AUTHOR = _index("abuse_by_author", "channel_id author_id published_at", ABUSE)

@@ -111,6 +111,8 @@ class StoredComment(Base):
     published_at: Mapped[datetime]
     refreshed_at: Mapped[datetime] = mapped_column(default=now)
     visibility: Mapped[Visibility] = mapped_column(default=Visibility.PUBLISHED)
+    # As of refreshed_at.
+    likes: Mapped[int] = mapped_column(server_default="0")
     # By how much YouTube's count of replies exceeded those that it listed.
     reply_surplus: Mapped[int | None]
     # Newly written or edited and not yet scored. Only a live comment can set off a hold or an alert.
@@ -195,6 +197,20 @@ def verdict_columns(verdict: Verdict) -> dict[str, Any]:
         "target": verdict.target,
         "scores": verdict.scores,
     }
+
+
+class CommentTotal(Base):
+    """How many comments are stored for a quarter of an hour, so that no page has to count a whole channel.
+
+    Every time zone's day begins on one. A trigger adds each new comment, and none goes but with its channel.
+    """
+
+    __tablename__ = "comment_totals"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    channel_id: Mapped[int] = mapped_column(ForeignKey("channels.id", ondelete="CASCADE"), primary_key=True)
+    opens_at: Mapped[datetime] = mapped_column(primary_key=True)
+    comments: Mapped[int]
 
 
 class EarlierText(Base):

@@ -41,6 +41,7 @@ class RemoteComment:
     published_at: datetime
     updated_at: datetime
     held: bool
+    likes: int
 
 
 @dataclass(slots=True)
@@ -104,6 +105,7 @@ def parse_comment(resource: Resource, thread_id: str | None = None) -> RemoteCom
         published_at=published_at,
         updated_at=datetime.fromisoformat(snippet.get("updatedAt") or snippet["publishedAt"]),
         held=snippet.get("moderationStatus") in ("heldForReview", "likelySpam"),
+        likes=int(snippet.get("likeCount") or 0),
     )
 
 

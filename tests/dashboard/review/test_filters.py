@@ -1,6 +1,7 @@
 """Filters and search, on both databases."""
 
 import random
+import re
 from datetime import timedelta
 
 from hypothesis import HealthCheck, given, settings
@@ -31,6 +32,8 @@ MATCHES = {
     "q": lambda c, words: set(words.split()) <= set(c.text.split()),
     "topic": lambda c, topic: c.topic == topic,
     "kind": lambda c, kind: kind in c.kinds,
+    "language": lambda c, code: c.language == code,
+    "sort": lambda c, sort: True,
     "video": lambda c, video: c.video_id == video,
     "author": lambda c, name: name.lower() in (c.author_id.lower(), c.author_name, c.author_name[1:]),
     "since": lambda c, day: c.published_at.date() >= day,
@@ -43,16 +46,18 @@ VALUES = {
     "q": st.sampled_from([*WORDS, "you idiot"]),
     "topic": st.sampled_from(Topic),
     "kind": st.sampled_from([Kind.INSULT, Kind.THREAT]),
+    "language": st.sampled_from(["en", "es"]),
     "video": st.integers(1, 2),
     "author": st.sampled_from(["@ann", "ANN", "UCbob"]),
     "since": st.dates(TODAY - timedelta(days=9), TODAY - timedelta(days=5)),
     "until": st.dates(TODAY - timedelta(days=5), TODAY),
-    "min_score": st.sampled_from([0, 30, 60]),
+    "sort": st.sampled_from(["worst", "newest", "oldest", "likes"]),
+    "min_score": st.sampled_from([0, 30, 50, 60]),
     "max_score": st.sampled_from([60, 90, 100]),
 }
 # With more than a few at once, hardly any comment would match.
 filters = st.lists(st.sampled_from(["q", *VALUES]), max_size=3).flatmap(
-    lambda names: st.fixed_dictionaries({name: VALUES[name] for name in ["tab", *names]})
+    lambda names: st.fixed_dictionaries({name: VALUES[name] for name in ["tab", "sort", *names]})
 )
 
 
@@ -73,10 +78,12 @@ def test_any_filter_pages_through_exactly_its_comments_in_order(any_app):
             comment(
                 channel,
                 " ".join([*chance.sample(WORDS, 3), f"n{number}"]),
-                chance.choice([None, 0.1, 0.2996, 0.6, 0.9004, 0.95, 0.95]),
+                chance.choice([None, 0.1, 0.2996, 0.4951, 0.6, 0.8996, 0.9004, 0.95, 0.95]),
                 author=chance.choice(["@ann", "@bob"]),
                 video=chance.choice(videos),
                 kinds=chance.choice([None, [Kind.THREAT, Kind.INSULT]]),
+                language=chance.choice([None, "en", "es"]),
+                likes=chance.choice([0, 0, 1, 7]),
                 topic=chance.choice(list(Topic)),
                 published_at=moment - timedelta(hours=chance.randrange(0, 240, 6)),
                 action=chance.choice([None] * 6 + [Action.KEEP, Action.HOLD, Action.REJECT]),
@@ -92,13 +99,19 @@ def test_any_filter_pages_through_exactly_its_comments_in_order(any_app):
     @given(filters)
     def check(query):
         expected = [c for c in comments if all(MATCHES[name](c, value) for name, value in query.items())]
-        worst_first = query["tab"] == "review" and "q" not in query
-        expected.sort(key=lambda c: (c.priority, c.text_hash) if worst_first else (c.published_at, c.id))
-        if query["tab"] == "held" and not query.get("q"):
+        sort = "newest" if "q" in query and query["sort"] != "oldest" else query["sort"]
+        expected.sort(key=lambda c: (c.published_at, c.id), reverse=sort == "oldest")
+        if sort == "likes":
+            expected.sort(key=lambda c: c.likes)
+        elif (sort, query["tab"]) == ("worst", "review"):
+            expected.sort(key=lambda c: (c.priority, c.text_hash))
+        elif (sort, query["tab"]) == ("worst", "held"):
             expected.sort(key=lambda c: Kind.THREAT in c.kinds)
         assert every_page(owner, query) == [c.id for c in reversed(expected)]
 
     check()
+    picker = owner.get("/channels/1/review").text.split('name="language"')[1].split("</select>")[0]
+    assert re.findall(r'value="(\w+)" >(\w+)', picker) == [("en", "English"), ("es", "Spanish")]
 
 
 def test_search_finds_words_as_people_write_them(any_app):
@@ -147,6 +160,9 @@ def test_search_follows_edits_decisions_erasure_and_deletion(any_app):
     assert after(change(action=None, author_name="@renamed"), q="second", tab="review", author="renamed") == [
         1
     ]
+    for language, score, percent in [("es", 0.2, 20), ("en", 0.5, 50), ("ja", 1, 100)]:
+        narrowed = {"language": language, "min_score": percent, "max_score": percent}
+        assert after(change(language=language, score=score), q="second", **narrowed) == [1]
     assert after(change(text=None), q="second") == []
     assert after(change(text="third words"), q="words") == [1]
     assert after(delete(StoredComment), q="words") == []

@@ -26,14 +26,17 @@ def test_the_queue_has_this_weeks_flagged_comments_with_threats_first(site, chan
 def test_a_comment_shows_its_place_and_its_grounds(site, channel, owner):
     video = add_video(site, channel)
     top = tipped(channel, "I liked it", video=video, author="@kind")
-    reply = comment(channel, "🤡 you <b>idiot</b>", parent=top, spans=[[9, 14]], topic=Topic.POLITICS)
+    reply = comment(
+        channel, "🤡 you <b>idiot</b>", parent=top, spans=[[9, 14]], topic=Topic.POLITICS, likes=1200
+    )
     save(site, top, reply)
     _, reply_card, top_card = unescape(owner.get(QUEUE).text).split("<article")
-    for expected in ["Why bread rises", "Politics", "Insult", "90%", "In reply to", "@kind", "its own words"]:
+    for expected in ["Why bread rises", "Politics", "Insult", "90%", "In reply to", "@kind", "1,200"]:
         assert expected in reply_card
     assert "<b><mark>idiot</mark></b>" in reply_card
     assert f"https://www.youtube.com/watch?v={video.youtube_id}&lc={reply.youtube_id}" in reply_card
-    assert "Tipped by the replies: its own words score only 40%" in top_card
+    assert "Borderline, shown because of the replies: its own words score 40%" in top_card
+    assert "Other" not in top_card
     assert "idiot" in owner.get(f"/channels/1/comments/{top.id}/thread").json["html"]
 
 
@@ -49,7 +52,7 @@ def test_only_text_known_to_be_harmless_is_left_unblurred(site, channel, owner):
     )
     page = owner.get(f"{QUEUE}?tab=all").text
     assert re.findall(r'class="words" dir="auto">(.*?)<', page) == ["harmless"]
-    assert "Not checked: in a language" in page and "has been erased" in page
+    assert "Not checked: in a language" in page and "(Polish)" in page and "has been erased" in page
 
 
 def test_copies_are_one_card_that_stands_where_the_worst_of_them_does(site, channel, owner):
@@ -81,6 +84,8 @@ def test_each_tab_has_its_own_comments(site, channel, owner):
         "abusive": [deleted, held, waiting],
     }.items():
         assert listed(owner.get(f"{QUEUE}?tab={tab}")) == [comment.id for comment in comments], tab
+        assert f'data-count="{tab}">{len(comments)}<' in owner.get(QUEUE).text
+    assert re.findall(r'data-count="(\w+)">(\d+)', owner.get(f"{QUEUE}?q=a").text) == [("review", "1")]
 
 
 def test_an_empty_queue_says_why(site, channel, owner):
@@ -96,7 +101,7 @@ def test_links_and_the_form_keep_the_filter(site, channel, owner):
     page = unescape(owner.get(f"{QUEUE}?q=fool&topic=religion&min_score=80&days=30").text)
     assert f'"{QUEUE}?tab=held&q=fool&topic=religion&days=30&min_score=80"' in page
     assert f'"{QUEUE}?tab=review&q=fool&topic=religion&days=30"' in page
-    assert 'name="topic" value="religion"' in page and 'name="min_score" value="80"' in page
+    assert '<option value="religion" selected>' in page and 'name="min_score" value="80"' in page
 
 
 def test_changing_tab_keeps_the_period_and_dates_never_overrule_it_silently(site, channel, owner):
@@ -161,7 +166,16 @@ def test_nothing_of_another_channel_shows_through(site, channel, outsider):
 
 BAD_FILTERS = [
     *("first_at=noon", "last_at=9999-12-31T23:59:59Z"),
-    *("topic=sport", "tab=x", "video=abc", "video=99999999999999999999", "days=-1", "days=9999999"),
+    *(
+        "topic=sport",
+        "sort=x",
+        "sort=likes&after=1",
+        "tab=x",
+        "video=abc",
+        "video=99999999999999999999",
+        "days=-1",
+        "days=9999999",
+    ),
     *("since=yesterday", "until=9999-12-31", "since=2026-02-02&until=2026-02-01", "min_score=nan"),
     *("min_score=90&max_score=10", "copies=9223372036854775808", "q=" + "a" * 201, "after=x"),
     *("after=1_99999999999999999999", "tab=all&after=0001-01-01T00:00:00%2B14:00_1"),
@@ -174,6 +188,8 @@ ODD_FILTERS = [
     "q=%25_'%5C",
     "author=%00'",
     "thread=%00",
+    "q=you&language=%00'+)",
+    "q=you&sort=likes",
     "q=+",
 ]
 

@@ -1,5 +1,6 @@
 /** The comments on the page: moving among them, loading more, and keeping their decisions current. */
 import { localizeTimes, showWords } from "../../shared/static/text.js";
+import { showCounts } from "./counts.js";
 import { byId, get, list } from "./server.js";
 import { showError } from "./toast.js";
 
@@ -49,16 +50,19 @@ export function moveTo(card, { focus = true } = {}) {
 /** @param {1 | -1} direction */
 export function step(direction) {
   const current = currentCard();
-  moveTo(allCards()[current ? allCards().indexOf(current) + direction : 0]);
+  const cards = allCards().filter((card) => !card.hidden || card === current);
+  moveTo(cards[current ? cards.indexOf(current) + direction : 0]);
 }
 
 /**
- * Fold decided comments away, or bring them back.
+ * Take decided comments out of the way, or bring them back. The latest stays as one line, with its Undo.
  * @param {HTMLElement[]} cards
  * @param {boolean} decided
  */
 export function markDecided(cards, decided) {
   for (const card of cards) card.classList.toggle("decided", decided);
+  for (const card of decided ? allCards() : cards)
+    card.hidden = !isOpen(card) && !(cards.length === 1 && card === cards[0]);
   byId("finished").hidden = Boolean(list.after) || allCards().some(isOpen);
 }
 
@@ -109,7 +113,10 @@ export function parse(html) {
 /** @param {string} after A cursor, or nothing to start the list afresh. */
 async function load(after) {
   const page = await get(list.comments, { after });
-  if (!after) holder.replaceChildren();
+  if (!after) {
+    holder.replaceChildren();
+    list.newest = page.newest;
+  }
   const current = currentCard();
   const ranOut = current && !allCards().slice(allCards().indexOf(current)).some(isOpen);
   holder.append(parse(page.html));
@@ -135,6 +142,7 @@ export function loadMore() {
 export async function reload() {
   await loading;
   await load("");
+  document.dispatchEvent(new Event("list-reloaded"));
   await refresh([]);
 }
 
@@ -145,7 +153,7 @@ export async function reload() {
 export async function refresh(cards) {
   const batch = cards.slice(0, IDS_PER_REQUEST);
   const states = await get(list.states, { ids: batch.map((card) => card.dataset.id).join(" ") });
-  byId("count").textContent = states.count;
+  showCounts(states);
   for (const card of batch) {
     const fresh = parse(states.controls[card.dataset.id ?? ""] ?? "").firstElementChild;
     // Replacing a button loses a press that is under way, and the focus.

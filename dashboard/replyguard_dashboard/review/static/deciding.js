@@ -190,6 +190,14 @@ async function undo(form, { cards, all }) {
   showMessage(outcome.message);
 }
 
+/** Start the list afresh, once every decision is saved. */
+export function showNew() {
+  enqueue(async () => {
+    await reload();
+    scrollTo(0, 0);
+  });
+}
+
 export function undoLast() {
   enqueue(async () => {
     const last = history.at(-1);

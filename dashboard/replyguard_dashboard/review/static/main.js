@@ -11,12 +11,14 @@ import {
   toggleThread,
   toggleWords,
 } from "./cards.js";
-import { decide, undoCard, undoLast } from "./deciding.js";
+import { decide, showNew, undoCard, undoLast } from "./deciding.js";
 import { asking } from "./dialog.js";
 import { checkboxOf, selection } from "./selection.js";
 import { byId } from "./server.js";
 import { ignoreSecondTap } from "./taps.js";
 import { showError } from "./toast.js";
+
+const SHOW_ALL = "show all text";
 
 /** @param {Event} event */
 const cardOf = (event) => allCards().find((card) => card.contains(/** @type {Node} */ (event.target)));
@@ -41,6 +43,13 @@ function press(action) {
   if (selection().cards.length) click(byId("bulk"));
   // One press too many at the end of a list must not overturn the last decision.
   else onCurrent((card) => isOpen(card) && click(card))();
+}
+
+/** @param {boolean} shown */
+function showAll(shown) {
+  byId("show-all").ariaPressed = String(shown);
+  applyShowAll(byId("cards"));
+  localStorage.setItem(SHOW_ALL, String(shown));
 }
 
 /** @type {Record<string, () => unknown>} */
@@ -91,9 +100,10 @@ document.addEventListener("click", (event) => {
   if (card && button?.matches("[data-undo]")) undoCard(card);
   if (card && button?.matches("[data-thread]")) toggleThread(card).catch(showError);
   if (button?.closest("#toast")) undoLast();
-  if (button?.id === "show-all") {
-    button.ariaPressed = String(button.ariaPressed !== "true");
-    applyShowAll(byId("cards"));
+  if (button?.id === "show-all") showAll(button.ariaPressed !== "true");
+  if (target.closest("[data-show-new]")) {
+    event.preventDefault();
+    showNew();
   }
   if (target.closest("#more a")) {
     event.preventDefault();
@@ -101,7 +111,15 @@ document.addEventListener("click", (event) => {
   }
 });
 
+byId("sort").addEventListener("change", ({ target }) => {
+  const url = new URL(location.href);
+  url.searchParams.set("sort", /** @type {HTMLSelectElement} */ (target).value);
+  url.searchParams.delete("after");
+  location.assign(url);
+});
+
 new IntersectionObserver(([end]) => end.isIntersecting && loadMore(), { rootMargin: "800px" }).observe(
   byId("more"),
 );
 moveTo(allCards()[0], { focus: false });
+showAll(localStorage.getItem(SHOW_ALL) === "true");

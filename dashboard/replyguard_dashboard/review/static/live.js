@@ -1,11 +1,14 @@
 /** Keeps an open list honest: tells of comments that arrive, and of scanning or sending that stops. */
+import { showCounts } from "./counts.js";
 
 const EVERY_MILLISECONDS = 10_000;
 const WHILE_READING_MILLISECONDS = 3000;
+// The server names no more arrivals than fit on a page.
+const MANY = 25;
 
 /**
  * @typedef {{id: number, text: string, threat: boolean}} Listed
- * @typedef {{comments: Listed[], ending: string, notices: string}} News
+ * @typedef {import("./counts.js").Counts & {first: Listed[], newest: Listed[], ending: string, notices: string}} Update
  */
 
 /** @param {string} selector */
@@ -13,7 +16,8 @@ const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(se
 
 const ending = find("#finished");
 // It floats above the list, so that no card moves under a finger.
-const headline = find("#news a");
+const headline = find("#announcement a");
+const banner = find("#notices");
 const list = /** @type {HTMLElement | null} */ (document.querySelector("#review"));
 
 /** @type {WeakMap<Element, string>} */
@@ -43,42 +47,80 @@ function endWith(title) {
   shown.set(ending, title);
 }
 
-/** @param {string} text */
-function announce(text) {
+/**
+ * @param {string} text
+ * @param {{urgent?: boolean, inPlace?: boolean}} [options] In place, a click shows the list afresh, not the page.
+ */
+function announce(text, { urgent = true, inPlace = false } = {}) {
   headline.hidden = !text;
+  headline.classList.toggle("urgent", urgent);
+  headline.toggleAttribute("data-show-new", inPlace);
   if (headline.textContent !== text) headline.textContent = text;
 }
 
 /**
- * Those of the list's first comments that the page lacks, apart from any that it has yet to load.
- * @param {Listed[]} first
+ * The comments that the page lacks, apart from any that it has yet to load.
+ * @param {Update} update
  */
-function arrivals(first) {
+function arrivals({ first, newest }) {
   const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("#cards > *")]);
   const onPage = new Set(cards.map((card) => `${card.dataset.id} ${card.dataset.text}`));
   const known = first.map((comment) => onPage.has(`${comment.id} ${comment.text}`));
-  return first.filter((_, place) => !known[place] && (!list?.dataset.after || known.includes(true, place)));
+  const passed = first.filter(
+    (_, place) => !known[place] && (!list?.dataset.after || known.includes(true, place)),
+  );
+  // A card of copies has the id of the latest.
+  const isShown = (/** @type {Listed} */ { id, text }) =>
+    cards.some((card) => card.dataset.text === text && Number(card.dataset.id) >= id);
+  const stored = newest.filter((comment) => comment.id > Number(list?.dataset.newest) && !isShown(comment));
+  return [...new Map([...passed, ...stored].map((comment) => [comment.id, comment])).values()];
 }
 
-/** @param {ParentNode} banner */
-const headlinesIn = (banner) =>
-  [...banner.querySelectorAll("[data-headline]")].map((notice) => notice.getAttribute("data-headline"));
+/** @param {ParentNode} notices */
+const headlinesIn = (notices) =>
+  [...notices.querySelectorAll("[data-headline]")].map((notice) => notice.getAttribute("data-headline"));
 
-/** @param {News} news */
-function tell(news) {
-  const arrived = arrivals(news.comments);
+/**
+ * Each notice on the page gives way to its latest wording, or to word that it has ended. No card moves up.
+ * @param {ParentNode} notices
+ */
+function updateNotices(notices) {
+  for (const stale of /** @type {HTMLElement[]} */ ([...banner.children])) {
+    const { topic } = stale.dataset;
+    const latest =
+      notices.querySelector(`[data-topic="${topic}"]`) ??
+      /** @type {HTMLTemplateElement} */ (find("#resolved")).content.children[0];
+    if (latest.textContent === stale.textContent) continue;
+    const fresh = /** @type {HTMLElement} */ (latest.cloneNode(true));
+    fresh.dataset.topic = topic;
+    fresh.style.minHeight = `${stale.getBoundingClientRect().height}px`;
+    stale.replaceWith(fresh);
+    shown.delete(banner);
+  }
+}
+
+/** @param {Update} update */
+function tell(update) {
+  const arrived = arrivals(update);
   const threat = arrived.some((comment) => comment.threat);
   const inUse = document.querySelector(":popover-open, :is(input, select):focus");
   if (!list && arrived.length && !inUse) return location.reload();
+  // While a decision is being saved, these counts may be older than those on the page.
+  if (!document.querySelector(".comment[aria-busy]")) showCounts(update);
   if (ending.hidden) {
-    const told = headlinesIn(find("#notices"));
-    const trouble = headlinesIn(parse(news.notices)).find((text) => !told.includes(text));
-    return announce(threat ? "A likely threat has arrived. Show it" : trouble ? `${trouble}. See why` : "");
+    const notices = parse(update.notices);
+    updateNotices(notices);
+    const trouble = headlinesIn(notices).find((text) => !headlinesIn(banner).includes(text));
+    if (threat) return announce("A likely threat has arrived. Show it", { inPlace: true });
+    if (trouble) return announce(`${trouble}. See why`);
+    const number = arrived.length < MANY ? arrived.length : `${MANY}+`;
+    const text = number === 1 ? "1 new comment. Show it" : `${number} new comments. Show them`;
+    return announce(number ? text : "", { urgent: false, inPlace: true });
   }
   announce("");
-  show(find("#notices"), news.notices);
+  show(banner, update.notices);
   if (arrived.length) endWith(threat ? "A likely threat has arrived" : "More comments have arrived");
-  else show(ending, news.ending);
+  else show(ending, update.ending);
 }
 
 async function look() {
@@ -86,7 +128,7 @@ async function look() {
   underWay?.abort();
   if (document.hidden) return;
   const { signal } = (underWay = new AbortController());
-  const url = new URL(ending.dataset.news ?? "", location.href);
+  const url = new URL(ending.dataset.live ?? "", location.href);
   if (!list) url.searchParams.set("empty", "yes");
   try {
     const response = await fetch(url, { signal, headers: { Accept: "application/json" } });
@@ -111,4 +153,8 @@ new MutationObserver(() => {
   if (!ending.hidden) look();
 }).observe(ending, { attributeFilter: ["hidden"] });
 document.addEventListener("visibilitychange", look);
+document.addEventListener("list-reloaded", () => {
+  announce("");
+  look();
+});
 lookLater();

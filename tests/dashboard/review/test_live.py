@@ -10,18 +10,15 @@ from replyguard_server.tables.comments import Visibility
 from replyguard_server.youtube.connection import mark_dead
 from replyguard_server.youtube.keys import SECRET_NAME
 from tests.dashboard.browsing import check_page
-from tests.dashboard.comments import add_channel, comment, connect, listed, save
+from tests.dashboard.comments import add_channel, comment, connect, keep_watch, listed, save
 from tests.dashboard.people import client_of
 
 QUEUE = "/channels/1/review"
 
 
-def test_an_open_queue_tells_of_new_threats_and_of_stopped_scanning(site, channel, page):
+def test_an_open_queue_tells_of_new_comments_and_of_stopped_scanning(site, channel, page):
     def wait():
         page.clock.fast_forward(11_000)
-
-    def keep_first():
-        page.locator(".comment").first.get_by_role("button", name="Keep").click()
 
     page.clock.install()
     page.goto(QUEUE)
@@ -31,20 +28,34 @@ def test_an_open_queue_tells_of_new_threats_and_of_stopped_scanning(site, channe
     expect(page.locator(".comment")).to_have_count(1)
     page.wait_for_load_state()
 
+    # Far down a long list, where only its being new gives it away.
+    page.goto(f"{QUEUE}?tab=all&sort=oldest")
+    older = save(site, *(comment(channel, f"nice {n}", 0.1, days_old=1) for n in range(60)))
+    wait()
+    expect(page.locator("#announcement")).to_have_text("25+ new comments. Show them")
+    page.evaluate("window.stayed = true")
+    page.get_by_role("link", name="Show them").click()
+    expect(page.locator(".comment").first).to_have_attribute("data-id", str(older[0].id))
+    save(site, comment(channel, "lovely", 0.1))
+    wait()
+    expect(page.locator("#announcement")).to_have_text("1 new comment. Show it")
+    expect(page.get_by_role("link", name="All 62")).to_be_visible()
+    assert page.evaluate("window.stayed")
+
+    page.goto(QUEUE)
     place = page.locator(".comment").bounding_box()
     save(site, comment(channel, "I will find you", kinds=[Kind.THREAT]))
     wait()
-    expect(page.locator("#news")).to_have_text("A likely threat has arrived. Show it")
+    expect(page.locator("#announcement")).to_have_text("A likely threat has arrived. Show it")
     assert page.locator(".comment").bounding_box() == place
     check_page(page)
-    keep_first()
+    page.locator(".comment").first.get_by_role("button", name="Keep").click()
     expect(page.locator("#finished")).to_contain_text("A likely threat has arrived")
     expect(page.locator("#count")).to_have_text("1 comment")
     page.get_by_role("link", name="Show the list again").click()
     expect(page.locator(".comment")).to_contain_text("I will find you")
-    page.wait_for_load_state()
 
-    keep_first()
+    page.keyboard.press("a")
     expect(page.locator("#finished")).to_contain_text("That is all of them")
     with site.app_context():
         update_channel(channel.id, watched=False)
@@ -52,6 +63,13 @@ def test_an_open_queue_tells_of_new_threats_and_of_stopped_scanning(site, channe
     expect(page.locator("#finished")).to_contain_text("New comments are not being checked")
     expect(page.locator("#notices")).to_contain_text("Scanning is paused")
     check_page(page)
+
+    page.goto(f"{QUEUE}?tab=decided")
+    place = page.locator(".comment").first.bounding_box()
+    keep_watch(site, channel)
+    wait()
+    expect(page.locator("#notices")).to_have_text("The problem that was shown here has ended.")
+    assert page.locator(".comment").first.bounding_box() == place
 
 
 def test_an_open_queue_tells_when_decisions_or_the_page_itself_are_cut_off(site, channel, page):
@@ -61,7 +79,7 @@ def test_an_open_queue_tells_when_decisions_or_the_page_itself_are_cut_off(site,
     page.goto(QUEUE)
     page.context.set_offline(True)
     page.clock.fast_forward(11_000)
-    expect(page.locator("#news")).to_have_text("This page cannot look for new comments. Reload it")
+    expect(page.locator("#announcement")).to_have_text("This page cannot look for new comments. Reload it")
     page.context.set_offline(False)
     assert all("ERR_INTERNET_DISCONNECTED" in problem for problem in page.problems)
     page.problems.clear()
@@ -70,7 +88,7 @@ def test_an_open_queue_tells_when_decisions_or_the_page_itself_are_cut_off(site,
         write_secret(SECRET_NAME, "AIza-scanning-goes-on")
         mark_dead(channel.id)
     page.clock.fast_forward(11_000)
-    expect(page.locator("#news")).to_have_text("Decisions are not reaching YouTube. See why")
+    expect(page.locator("#announcement")).to_have_text("Decisions are not reaching YouTube. See why")
     page.keyboard.press("h")
     expect(page.locator("#toast")).to_contain_text("Nothing reaches YouTube until")
     page.keyboard.press("a")
