@@ -11,6 +11,7 @@ BENCHMARKS = [
     "pages",
     "scan",
     "spam",
+    "learning",
     "fault_run",
     "simulated_day",
 ]

@@ -49,7 +49,7 @@ def addresses() -> dict[str, list[str]]:
         ],
         "Settings and status": [
             "rules",
-            "agreement",
+            "learning",
             "status",
             "audit",
             "alerts",

@@ -16,11 +16,11 @@ from replyguard_dashboard.channels import connection_views
 from replyguard_dashboard.channels import views as channels
 from replyguard_dashboard.evidence import views as evidence
 from replyguard_dashboard.home import views as home
+from replyguard_dashboard.learning import views as learning
 from replyguard_dashboard.overview import plotly_views
 from replyguard_dashboard.overview import views as overview
 from replyguard_dashboard.review import decision_views
 from replyguard_dashboard.review import views as review
-from replyguard_dashboard.rules import agreement_views
 from replyguard_dashboard.rules import views as rules
 from replyguard_dashboard.shared import layout
 from replyguard_dashboard.shared.errors import init_errors
@@ -33,7 +33,6 @@ __all__ = ["demo_sign_in_path", "init_dashboard", "owner_setup_path"]
 
 VIEW_MODULES = [
     accounts,
-    agreement_views,
     alerts,
     audit,
     authors,
@@ -42,6 +41,7 @@ VIEW_MODULES = [
     decision_views,
     evidence,
     home,
+    learning,
     member_views,
     overview,
     plotly_views,

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
@@ -30,9 +31,13 @@ from replyguard_detector.verdict import (
     judge,
 )
 
+if TYPE_CHECKING:
+    import numpy as np
+
 _PACKAGE = Path(__file__).parent
 # The code and libraries that a verdict passes through.
 _SOURCES = ["detector.py", "model.py", "threads.py", "topics.py", "verdict.py", "portable/*.py", "paper/*.py"]
+_SOURCES += ["learning/*.py"]
 _LIBRARIES = ["onnxruntime", "tokenizers"]
 _CACHE_SIZE = 10_000
 _LONGEST_CACHED = 2_000
@@ -88,6 +93,10 @@ class Detector:
             )
             for comment, place in zip(comments, placed, strict=True)
         ]
+
+    def wording(self, texts: Sequence[str]) -> "np.ndarray":
+        """A row of numbers for each text, to learn from. They mean nothing under another `version`."""
+        return self._model.screener.wording(texts)
 
     def _predict(self, texts: Iterable[str]) -> dict[str, Prediction]:
         distinct = dict.fromkeys(texts)

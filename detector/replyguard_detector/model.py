@@ -6,10 +6,13 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.verdict import THRESHOLDS, Kind, Target, Topic
+
+if TYPE_CHECKING:
+    from replyguard_detector.portable.screening import Screener
 
 PACKAGED = Path(__file__).with_name("models")
 MANIFEST = "model.json"
@@ -60,6 +63,10 @@ class InThread:
 
 class Model(Protocol):
     """Both methods may be called from several threads at once."""
+
+    @property
+    def screener(self) -> "Screener":
+        """It tells the language, and gives the wording that learning works on."""
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         """One prediction for each text, with kinds, target and spans from LOWEST_REVIEWABLE up."""

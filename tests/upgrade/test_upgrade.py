@@ -27,7 +27,7 @@ PAGES = {
     "/channels/1/status": ["Only a moron would knead"],
     "/channels/1/audit": ["Connected the channel with Google", "Added 2 blocked words", "Undo the decision"],
     "/channels/1/rules": ["margarine\nhot sauce", "Olive consented", "@otter", "@deleted"],
-    "/channels/1/agreement": ["Politics"],
+    "/channels/1/learning": ["Learning"],
     "/channels/1/alerts": ["JSON"],
     "/channels/1/moderators": ["Mo", "Nia", "Open invitation"],
     "/channels/2/review?tab=all": ["podcast", "The lighthouse episode"],

@@ -7,6 +7,7 @@ from replyguard_server.alerts.jobs import alert_due
 from replyguard_server.channels.monitoring import monitor_due
 from replyguard_server.channels.removal import remove_due
 from replyguard_server.health import send_heartbeat
+from replyguard_server.learning.jobs import learn_due
 from replyguard_server.outbox.jobs import send_due
 from replyguard_server.retention.expiry import expire_due
 from replyguard_server.retention.purging import purge_due
@@ -34,6 +35,7 @@ JOBS = (
     Job(purge_due, 5),
     Job(send_due, 2),
     Job(reapply_rules_due, 2),
+    Job(learn_due, 1),
     Job(monitor_due, 5),
     Job(alert_due, 5),
     Job(send_heartbeat, 60),

@@ -37,6 +37,7 @@ class Ending:
     older: Count
     older_threats: Count
     spam: Count
+    set_aside: Count
     unchecked: Count
     held_threats: HeldThreats | None
 
@@ -58,6 +59,7 @@ def ending_of(channel: Channel, selection: Selection) -> Ending:
         older=_older(selection),
         older_threats=_older(selection.changed(kind=Kind.THREAT)) if is_queue else Count(),
         spam=selection.changed(tab=Tab.SPAM).count() if is_queue else Count(),
+        set_aside=selection.changed(tab=Tab.SET_ASIDE).count() if is_queue else Count(),
         unchecked=selection.changed(tab=Tab.UNCHECKED).count() if is_queue else Count(),
         held_threats=held_threats(channel) if is_queue else None,
     )

@@ -19,6 +19,7 @@ TAB_LABELS = {
     Tab.REVIEW: "To review",
     Tab.SPAM: "Spam",
     Tab.HELD: "Held",
+    Tab.SET_ASIDE: "Set aside",
     Tab.DECIDED: "Decided",
     Tab.UNCHECKED: "Unchecked",
     Tab.ABUSIVE: "Abusive",

@@ -22,7 +22,7 @@ Encoded = list[tuple[int, Future[dict[str, np.ndarray]]]]  # With the window's p
 class PortableModel:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
         self._manifest = manifest
-        self._screener = Screener(folder, manifest)
+        self.screener = Screener(folder, manifest)
         self._encoders = [Network(folder / name) for name in manifest["encoders"]]
         self._abusive = manifest["columns"].index("abusive")
         self._topics = [topic for topic in Topic if topic in manifest["columns"]]
@@ -34,7 +34,7 @@ class PortableModel:
         waiting = []
         with ThreadPoolExecutor(_CORES) as pool:
             for chunk in _chunks(texts):
-                screened = self._screener(chunk)
+                screened = self.screener(chunk)
                 routes = np.argwhere(screened.outputs["routes"]).tolist()
                 encoded = [
                     (window, pool.submit(self._encode, screened, window, route)) for window, route in routes
@@ -78,7 +78,7 @@ class PortableModel:
             (topics / topics.sum(1, keepdims=True)).tolist(),
             self._columns(screened.by_text(np.add, by_window * abuse), self._targets).argmax(1).tolist(),
             screened.by_text(np.maximum, screened.outputs["subject"][:, 0] > 0).tolist(),
-            self._screener.languages(screened, self._manifest["languages"]["read"]),
+            self.screener.languages(screened, self._manifest["languages"]["read"]),
             strict=True,
         )
         for text, first, end, score, values, shares, target, names_subject, (language, unread) in rows:
@@ -117,7 +117,7 @@ class PortableModel:
 
     def _spans(self, text: str, marked: list[int]) -> list[tuple[int, int]]:
         """The marked tokens' whole words as typed, with the invisible characters that cling to them."""
-        encoding = self._screener.tokens(text)
+        encoding = self.screener.tokens(text)
         word_ids = encoding.word_ids
         words = {word_ids[token] for token in marked if word_ids}
         spans: list[tuple[int, int]] = []

@@ -48,6 +48,13 @@ class Screener:
                 windows.append(ids[start:end])
         return Screened(first_windows, starts, windows, self._run(windows))
 
+    def wording(self, texts: Sequence[str]) -> np.ndarray:
+        """For each text, the mean of its windows' features."""
+        screened = self(texts or [""])
+        features = screened.outputs["features"]
+        means = screened.by_text(np.add, features) / screened.by_text(np.add, np.ones_like(features))
+        return np.asarray(means[: len(texts)])
+
     def tokens(self, text: str) -> Encoding:
         return self._tokenizer.encode(_SURROGATE.sub("\ufffd", text))
 

@@ -27,6 +27,7 @@ class Tab(StrEnum):
     REVIEW = "review"
     SPAM = "spam"
     HELD = "held"
+    SET_ASIDE = "set_aside"
     DECIDED = "decided"
     UNCHECKED = "unchecked"
     ABUSIVE = "abusive"

@@ -26,6 +26,7 @@ TABS: dict[Tab, tuple[ColumnElement[bool], Index]] = {
     Tab.REVIEW: (indexes.WAITING, indexes.WAITING_BY_TIME),
     Tab.SPAM: (indexes.SPAM, indexes.SPAM_BY_TIME),
     Tab.HELD: (indexes.HELD, indexes.HELD_BY_TIME),
+    Tab.SET_ASIDE: (indexes.SET_ASIDE, indexes.SET_ASIDE_BY_TIME),
     Tab.DECIDED: (indexes.DECIDED, indexes.DECIDED_BY_TIME),
     Tab.UNCHECKED: (indexes.UNCHECKED, indexes.UNCHECKED_BY_TIME),
     Tab.ABUSIVE: (indexes.ABUSE, indexes.ABUSE_BY_TIME),

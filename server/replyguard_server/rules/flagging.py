@@ -12,6 +12,7 @@ from sqlalchemy import select
 from replyguard_detector.blocked_words import BlockedWords
 from replyguard_detector.verdict import (
     DEFAULT_SENSITIVITY,
+    THRESHOLDS,
     Kind,
     Sensitivity,
     Target,
@@ -43,6 +44,9 @@ class FlagReason(StrEnum):
     NAMED = "named"
     PROFANITY = "profanity"
     IGNORED = "ignored"
+    BROUGHT_IN = "brought_in"
+    SET_ASIDE = "set_aside"
+    KEPT_TEXT = "kept_text"
 
     @property
     def label(self) -> str:
@@ -56,6 +60,9 @@ class FlagReason(StrEnum):
             self.NAMED: "Aimed at the creator, by name",
             self.PROFANITY: "Swearing",
             self.IGNORED: "Ignored by the channel's rules",
+            self.BROUGHT_IN: "Like comments that were removed",
+            self.SET_ASIDE: "Set aside: like comments that were kept",
+            self.KEPT_TEXT: "Set aside: the same text was kept",
         }[self]
 
 
@@ -64,6 +71,17 @@ class Assessment(NamedTuple):
     flag_reason: FlagReason | None
     priority: int
     spam_reason: SpamReason | None = None
+
+
+class Learnt(NamedTuple):
+    """What the channel's decisions say of an undecided comment."""
+
+    # How likely it is to be removed, where that differs from its score.
+    score: float | None = None
+    text_kept: bool = False
+
+
+NOTHING_LEARNT = Learnt()
 
 
 @lru_cache(maxsize=64)
@@ -110,21 +128,24 @@ class Rules:
         author_id: str | None,
         author_name: str | None = None,
         in_campaign: bool = False,
+        learnt: Learnt = NOTHING_LEARNT,
     ) -> Assessment:
-        priority = round(1000 * max(verdict.score or 0, verdict.own_score or 0))
+        priority = round(1000 * (learnt.score or max(verdict.score or 0, verdict.own_score or 0)))
+        is_wanted = learnt.score and learnt.score >= THRESHOLDS[self.sensitivity(verdict.topic)]
         if exemption := self.exemption(author_id):
             return Assessment(Flag.UNCHECKED if verdict.score is None else Flag.CLEAN, exemption, priority)
         flag, reason = self._flag_by_scores(verdict)
         if flag in FLAGGED:
-            is_named = self._names_owner(text)
-            target = Target.PARTICIPANT if is_named else verdict.target
+            target = self.target_of(verdict, text)
             if all(map(self._ignores, chain(*abuse_categories(verdict.kinds, target)))):
                 flag, reason = Flag.CLEAN, FlagReason.IGNORED
             elif Kind.THREAT in verdict.kinds:
                 priority += THREAT_PRIORITY
+            elif learnt.score and not is_wanted:
+                flag, reason = Flag.CLEAN, FlagReason.SET_ASIDE
             elif flag is Flag.ABUSIVE and target is Target.PARTICIPANT:
                 priority += PARTICIPANT_PRIORITY
-            if flag is Flag.ABUSIVE and is_named:
+            if flag is Flag.ABUSIVE and self._names_owner(text):
                 reason = FlagReason.NAMED
         spam = self._spam(verdict, author_id, author_name, in_campaign)
         is_spam_shown = spam is not None and not self._ignores(Category.SPAM)
@@ -141,6 +162,11 @@ class Rules:
                 flag, reason, priority = Flag.SPAM, None, round(1000 * spam.confidence)
             elif _profanity(verdict) >= LIKELY and not self._ignores(Category.PROFANITY):
                 flag, reason = Flag.REVIEW, FlagReason.PROFANITY
+            elif is_wanted and reason is None:
+                flag, reason = Flag.REVIEW, FlagReason.BROUGHT_IN
+        is_dismissible = flag in FLAGGED and priority < THREAT_PRIORITY
+        if learnt.text_kept and is_dismissible and not self._suspects(author_id, author_name):
+            flag, reason = Flag.CLEAN, FlagReason.KEPT_TEXT
         return Assessment(flag, reason, priority, spam.reason if spam else None)
 
     def hold_rules(
@@ -150,15 +176,20 @@ class Rules:
         author_id: str | None,
         author_name: str | None = None,
         in_campaign: bool = False,
+        learnt: Learnt = NOTHING_LEARNT,
         *,
         threshold: float,
     ) -> list[Category]:
         """The rules that hold this comment when it arrives, abuse first. The thread's score plays no part."""
         if not self.holds or self.exemption(author_id):
             return []
+        if learnt.text_kept and not self._suspects(author_id, author_name):
+            return []
         held: set[Category] = set()
-        if (verdict.own_score or 0) >= threshold and self._flag_by_scores(verdict)[0] is Flag.ABUSIVE:
-            target = Target.PARTICIPANT if self._names_owner(text) else verdict.target
+        # Learning can cast doubt on a hold, but never makes one surer.
+        certainty = min(verdict.own_score or 0, learnt.score or 1)
+        if certainty >= threshold and self._flag_by_scores(verdict)[0] is Flag.ABUSIVE:
+            target = self.target_of(verdict, text)
             held.update(*filter(self.holds.issuperset, abuse_categories(verdict.kinds, target)))
         spam = self._spam(verdict, author_id, author_name, in_campaign)
         applies = {
@@ -169,6 +200,9 @@ class Rules:
             Category.PROFANITY: _profanity(verdict) >= SURE,
         }
         return [*sorted(held), *(rule for rule, does in applies.items() if does and rule in self.holds)]
+
+    def target_of(self, verdict: Verdict, text: str | None) -> Target | None:
+        return Target.PARTICIPANT if self._names_owner(text) else verdict.target
 
     def _ignores(self, category: Category) -> bool:
         return self.treatment(category) is Treatment.IGNORE
@@ -202,11 +236,14 @@ class Rules:
     def _spam(
         self, verdict: Verdict, author_id: str | None, name: str | None, in_campaign: bool
     ) -> Spam | None:
-        return find_spam(
-            verdict,
-            is_impersonator(name, author_id, channel_id=self.owner_id, channel_names=self.channel_names),
-            in_campaign,
-        )
+        return find_spam(verdict, self._is_impersonator(author_id, name), in_campaign)
+
+    def _is_impersonator(self, author_id: str | None, name: str | None) -> bool:
+        return is_impersonator(name, author_id, channel_id=self.owner_id, channel_names=self.channel_names)
+
+    def _suspects(self, author_id: str | None, name: str | None) -> bool:
+        """Such an author gains nothing by copying a text that was kept."""
+        return self._block(author_id, name) is not None or self._is_impersonator(author_id, name)
 
     def _minds_link_in(self, text: str | None) -> bool:
         return bool(text and not self._ignores(Category.LINK) and has_link(text))

@@ -7,6 +7,7 @@ from sqlalchemy import Select, select
 
 from replyguard_detector.verdict import Target, Topic, Verdict
 from replyguard_server.database import db
+from replyguard_server.rules.flagging import NOTHING_LEARNT, Learnt
 from replyguard_server.tables.comments import Action, Flag, SpamReason, StoredComment, Visibility, kinds_of
 
 
@@ -28,17 +29,30 @@ class Scored(NamedTuple):
     target: Target | None
     scores: dict[str, float] | None
     campaign_id: int | None
+    learnt_score: float | None
+    text_kept: bool
     flag: Flag
     flag_reason: str | None
     priority: int
     spam_reason: SpamReason | None
 
-    def rule_input(self) -> tuple[Verdict, str | None, str | None, str | None, bool]:
-        """The arguments of Rules.assess."""
+    def verdict(self) -> Verdict:
         topic, kinds = self.topic or Topic.OTHER, kinds_of(self.kind_bits)
         verdict = Verdict(None, self.score, self.own_score, None, False, topic, kinds, [], None)
         verdict.spam, verdict.target, verdict.scores = self.spam, self.target, self.scores
-        return verdict, self.text, self.author_id, self.author_name, self.campaign_id is not None
+        return verdict
+
+    def rule_input(self) -> tuple[Verdict, str | None, str | None, str | None, bool, Learnt]:
+        """The arguments of Rules.assess."""
+        learnt = NOTHING_LEARNT if self.action else Learnt(self.learnt_score, self.text_kept)
+        return (
+            self.verdict(),
+            self.text,
+            self.author_id,
+            self.author_name,
+            self.campaign_id is not None,
+            learnt,
+        )
 
 
 SCORED: Select = select(*(getattr(StoredComment, name) for name in Scored._fields)).where(  # type: ignore[type-arg]

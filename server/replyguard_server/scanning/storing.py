@@ -46,6 +46,8 @@ _NO_VERDICT = {
     "target": None,
     "scores": None,
     "campaign_id": None,
+    "learnt_score": None,
+    "text_kept": False,
     "flag": Flag.UNCHECKED,
     "flag_reason": None,
     "spam_reason": None,

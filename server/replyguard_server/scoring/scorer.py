@@ -15,6 +15,8 @@ from replyguard_server.database.locks import lock_channel, update_channel
 from replyguard_server.database.planning import using
 from replyguard_server.database.transactions import transaction
 from replyguard_server.detection import current_detector
+from replyguard_server.learning.applying import apply_learning, read_wording
+from replyguard_server.learning.examples import Wording
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.scanning.storing import UNSCORED, AnyRow
 from replyguard_server.scoring.automation import on_scored
@@ -76,18 +78,25 @@ def _score_threads(channel_id: int, thread_ids: Collection[str]) -> int:
     wanted = (StoredComment.channel_id == channel_id) & StoredComment.thread_id.in_(thread_ids)
     query = using(ALL_BY_THREAD, _THREADS).where(wanted)
     rows = [row for row in db.session.connection().execute(query) if row.text is not None]
-    return _save_verdicts(channel_id, rows, _detect(rows), current_detector().version)
+    version = current_detector().version
+    changed = [
+        (row, verdict)
+        for row, verdict in zip(rows, _detect(rows), strict=True)
+        if (row.model_version, row.score, row.topic) != (version, verdict.score, verdict.topic)
+    ]
+    wording = read_wording(channel_id, [row.text for row, _ in changed])
+    return _save_verdicts(channel_id, changed, version, wording)
 
 
 @transaction()
-def _save_verdicts(channel_id: int, rows: Sequence[AnyRow], verdicts: list[Verdict], version: str) -> int:
+def _save_verdicts(
+    channel_id: int, scored: list[tuple[AnyRow, Verdict]], version: str, wording: Wording | None
+) -> int:
     if not lock_channel(channel_id):
         return 0
-    rules, live = rules_for(channel_id), _still_live(rows)
+    rules, live = rules_for(channel_id), _still_live([row for row, _ in scored])
     changes, flagged = [], set()
-    for (id, _, _, text, author_id, author_name, _, *before, _), verdict in zip(rows, verdicts, strict=True):
-        if before == [version, verdict.score, verdict.topic]:
-            continue
+    for (id, _, _, text, author_id, author_name, *_), verdict in scored:
         assessment = rules.assess(verdict, text, author_id, author_name)
         if assessment.flag in FLAGGED:
             flagged.add(id)
@@ -104,7 +113,8 @@ def _save_verdicts(channel_id: int, rows: Sequence[AnyRow], verdicts: list[Verdi
     # A comment that was edited while the model ran stays in the queue.
     update_unedited(changes)
     if changes:
-        mark_campaigns(channel_id, {row.thread_id for row in rows})
+        mark_campaigns(channel_id, {row.thread_id for row, _ in scored})
+        apply_learning(channel_id, [row.id for row, _ in scored], wording)
     on_scored(channel_id, flagged & live, live=True)
     on_scored(channel_id, flagged - live, live=False)
     return len(changes)

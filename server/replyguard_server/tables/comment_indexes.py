@@ -4,7 +4,6 @@ Most indexes are partial, so a clean comment costs the scanner nothing in them, 
 that a filter tests, so even a filter that matches nothing never reads the table.
 """
 
-from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import ColumnElement, Index, and_, literal_column, or_
@@ -13,7 +12,7 @@ from replyguard_server.tables.base import Base, only_where
 from replyguard_server.tables.comments import Action, Flag, StoredComment, Visibility
 
 
-def _is(column: Any, *values: StrEnum) -> ColumnElement[bool]:
+def _is(column: Any, *values: str) -> ColumnElement[bool]:
     """Databases use a partial index only if they can see its values in the query, not as parameters."""
     return or_(*(column == literal_column(f"'{value}'") for value in values))
 
@@ -29,6 +28,7 @@ WAITING = and_(_is(StoredComment.flag, Flag.ABUSIVE, Flag.REVIEW), *_open)
 SPAM = and_(_is(StoredComment.flag, Flag.SPAM), *_open)
 IN_CAMPAIGN = SPAM & StoredComment.campaign_id.is_not(None)
 FOUND_SPAM = _is(StoredComment.flag, Flag.SPAM) & (_undecided | ~_is(StoredComment.action, Action.KEEP))
+SET_ASIDE = and_(_is(StoredComment.flag_reason, "set_aside", "kept_text"), *_open)
 HELD = or_(
     _is(StoredComment.action, Action.HOLD)
     & _is(StoredComment.visibility, Visibility.PUBLISHED, Visibility.HELD),
@@ -84,6 +84,8 @@ FOUND_SPAM_BY_TIME = _index("spam_found", "channel_id published_at video_id", FO
 NOTABLE_BY_TIME = _index("notable", _NEWEST, NOTABLE)
 HELD_BY_TIME = _index("held", _NEWEST, HELD)
 DECIDED_BY_TIME = _index("decided", _NEWEST, DECIDED)
+DECIDED_BY_TEXT = _index("decided_copies", "channel_id text_hash", DECIDED)
+SET_ASIDE_BY_TIME = _index("set_aside", _NEWEST, SET_ASIDE)
 UNCHECKED_BY_TIME = _index("unchecked", _NEWEST, UNCHECKED)
 ABUSE_BY_TIME = _index("abuse", _NEWEST, ABUSE)
 ABUSE_BY_TOPIC = _index(

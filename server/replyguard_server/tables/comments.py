@@ -4,7 +4,7 @@ from enum import StrEnum
 from hashlib import blake2b
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index, text
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Kind, Target, Topic, Verdict, judge
@@ -134,6 +134,11 @@ class StoredComment(Base):
     scores: Mapped[dict[str, float] | None] = mapped_column(JSON(none_as_null=True))
     # Shared by the comments of one spam campaign. It is the id of one of the first.
     campaign_id: Mapped[int | None]
+
+    # Written by learning: how likely the channel's people are to remove it, where that differs from its
+    # score, and whether they have kept another comment with this text.
+    learnt_score: Mapped[float | None]
+    text_kept: Mapped[bool] = mapped_column(server_default=false())
 
     # Written by the channel's rules.
     flag: Mapped[Flag] = mapped_column(default=Flag.UNCHECKED)

@@ -82,27 +82,6 @@ def test_the_first_run_ends_with_a_preset_and_the_owners_names(owner, scene):
     assert (rules.ignored, rules.sensitivity(Topic.OTHER), rules.owner_names) == (set(), "high", ("Olive",))
 
 
-def test_a_suggested_sensitivity_is_one_click_away(page, scene):
-    page.goto(f"/channels/{scene.channel.id}/agreement")
-    expect(page.get_by_text("No decisions to compare yet")).to_be_visible()
-    scene.decide("keep", *(scene.post(own=0.6) for _ in range(5)))
-    scene.decide("hold", *(scene.post() for _ in range(15)))
-    page.reload()
-    expect(page.get_by_text("75%")).to_be_visible()
-    check_page(page)
-    press(page, "Switch to low")
-    expect(page.get_by_text("100%")).to_be_visible()
-    assert rules_for(scene.channel.id).sensitivity(Topic.OTHER) == "low"
-
-
-def test_a_sensitivity_suits_only_someone_who_mostly_agrees_with_it(owner, scene):
-    scene.decide("hold", *(scene.post(own=1) for _ in range(20)))
-    assert "suits you" in owner.get("/channels/1/agreement").text
-    scene.decide("keep", *(scene.post(own=1) for _ in range(20)))
-    page = owner.get("/channels/1/agreement").text
-    assert "suits you" not in page and "agrees with only 50%" in page
-
-
 def test_allowed_phrases_and_blocked_names_reach_stored_comments_and_holds(owner, scene):
     dish, stock = (scene.post(text, own=0) for text in ("a hot dog", "hot stocks"))
     named = scene.post(own=0, author="@CryptoKing99")

@@ -31,7 +31,7 @@ CHANNEL_MEMBER = """
 CHANNEL_OWNER = """
     members.add_back members.delete_account rules.presets
     members.index members.change_rights members.remove members.withdraw authors.change_standing rules.index
-    rules.unlist_author agreement.index agreement.follow_suggestion status.watch status.dismiss alerts.index
+    rules.unlist_author learning.index learning.change status.watch status.dismiss alerts.index
     alerts.choose_alerts alerts.remove_address alerts.test_alerts transfer.export connection.index
     connection.connect_channel connection.test_connection connection.remove status.hide_warnings
 """

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.verdict import Kind, Sensitivity, Topic, Verdict, judge
-from replyguard_server.rules.agreement import agreement
 from replyguard_server.rules.authors import listed_authors, set_standing
 from replyguard_server.rules.categories import ALL_ABUSE
 from replyguard_server.rules.changes import consents, parse_words, save_rules
@@ -180,16 +179,3 @@ def test_a_preview_counts_what_would_be_held_and_kept_and_changes_nothing(scene)
     assert [comment.id for comment in result.kept] == [kept.id]
     assert [comment.id for comment in result.newly_flagged] == [soup.id]
     assert (scene.fresh(soup).flag, scene.fresh(vile).action) == ("clean", None)
-
-
-def test_agreement_counts_peoples_standing_decisions_and_suggests_a_sensitivity(scene):
-    change(scene, holds=ALL_HOLDS, blocked_words=("soup",))
-    scene.decide("keep", *(scene.post(own=0.6, topic=Topic.POLITICS) for _ in range(6)))
-    scene.decide("hold", *(scene.post(own=0.9, topic=Topic.POLITICS) for _ in range(14)))
-    scene.decide("reject", scene.post(own=0.1), undone := scene.post())
-    scene.undo(undone)
-    scene.decide("keep", scene.post("soup", own=0))
-    scene.post(own=1, live=True)
-    politics, _, other = agreement(scene.channel.id)
-    assert (politics.tally, politics.suggestion) == ((14, 6, 0), "low")
-    assert (other.tally, other.suggestion) == ((0, 0, 1), None)

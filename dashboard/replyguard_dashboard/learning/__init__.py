@@ -1,0 +1,1 @@
+"""What a channel has learnt from its decisions."""

@@ -1,0 +1,1 @@
+"""Learns what someone counts as abuse from their decisions or labels, with NumPy alone."""

@@ -1,0 +1,1 @@
+"""Each channel learns from its people's decisions which comments they want in the queue."""
