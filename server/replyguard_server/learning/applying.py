@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 
 import numpy as np
-from sqlalchemy import ColumnElement, select, true, tuple_, update
+from sqlalchemy import ColumnElement, desc, select, true, tuple_, update
 
 from replyguard_detector.verdict import THRESHOLDS
 from replyguard_server.database import db
@@ -13,6 +13,7 @@ from replyguard_server.database.planning import using
 from replyguard_server.database.transactions import transaction
 from replyguard_server.learning.examples import Wording, features_of, kept_texts
 from replyguard_server.learning.state import learning_of, preferences_of, save_learning
+from replyguard_server.review.selection import AnySelect
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.rules.reapplying import reapply
 from replyguard_server.rules.scored import SCORED, Scored, read_scored
@@ -22,6 +23,8 @@ from replyguard_server.tables.comments import FLAGGED, StoredComment
 BATCH = 500
 # Of stored comments that are not flagged, only so many of the latest can be brought in.
 RECENT_COMMENTS = 5000
+# With the id, since all the comments of a file may have one time.
+_PLACE = (StoredComment.published_at, StoredComment.id)
 _FLAGGED_OR_CHANGED = (
     (StoredComment.flag.in_(FLAGGED) & StoredComment.action.is_(None))
     | StoredComment.learnt_score.is_not(None)
@@ -75,13 +78,9 @@ def _worth_storing(comments: Sequence[Scored], before: np.ndarray, after: np.nda
 def apply_step(channel_id: int) -> None:
     """Judge the next batch of stored comments anew, from the newest down."""
     place = _progress(channel_id)
-    order = (StoredComment.published_at, StoredComment.id)
-    query = using(ALL_BY_TIME, select(*order, StoredComment.text)).where(
-        StoredComment.channel_id == channel_id,
-        tuple_(*order) < place,
-        _FLAGGED_OR_CHANGED | _recent(channel_id),
-    )
-    rows = db.session.execute(query.order_by(*(part.desc() for part in order)).limit(BATCH)).all()
+    query = _newest_first(channel_id, select(*_PLACE, StoredComment.text))
+    wanted = (tuple_(*_PLACE) < place) & (_FLAGGED_OR_CHANGED | _recent(channel_id))
+    rows = db.session.execute(query.where(wanted).limit(BATCH)).all()
     wording = read_wording(channel_id, [row.text for row in rows])
     with transaction():
         lock_channel(channel_id)
@@ -98,8 +97,10 @@ def _progress(channel_id: int) -> tuple[datetime | None, int]:
 
 
 def _recent(channel_id: int) -> ColumnElement[bool]:
-    times = using(ALL_BY_TIME, select(StoredComment.published_at)).filter_by(channel_id=channel_id)
-    start = db.session.scalar(
-        times.order_by(StoredComment.published_at.desc()).offset(RECENT_COMMENTS).limit(1)
-    )
-    return StoredComment.published_at > start if start else true()
+    places = _newest_first(channel_id, select(*_PLACE))
+    start = db.session.execute(places.offset(RECENT_COMMENTS).limit(1)).first()
+    return tuple_(*_PLACE) > tuple(start) if start else true()
+
+
+def _newest_first(channel_id: int, query: AnySelect) -> AnySelect:
+    return using(ALL_BY_TIME, query).filter_by(channel_id=channel_id).order_by(*map(desc, _PLACE))

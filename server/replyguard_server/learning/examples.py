@@ -68,7 +68,7 @@ def decided_comments(learning: Learning) -> list[tuple[Scored, str | None]]:
 def ordinary_comments(channel_id: int) -> list[Scored]:
     query = using(ALL_BY_TIME, SCORED).where(
         StoredComment.channel_id == channel_id,
-        StoredComment.published_at > now() - WORDING_LASTS,
+        StoredComment.refreshed_at > now() - WORDING_LASTS,
         StoredComment.score < ORDINARY_SCORE,
         StoredComment.action.is_(None),
         StoredComment.text.is_not(None),
