@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 PACKAGED = Path(__file__).with_name("models")
 MANIFEST = "model.json"
 # A manifest's "format" names the module whose load(folder, manifest) returns the Model.
-FORMATS = {"portable": "replyguard_detector.portable.model", "paper": "replyguard_detector.paper.model"}
+FORMATS = {
+    "portable": "replyguard_detector.portable.model",
+    "adapted": "replyguard_detector.learning.adapted",
+    "paper": "replyguard_detector.paper.model",
+}
 
 # The most that a thread can move a score, in log-odds.
 CONTEXT_BOUND = 0.6

@@ -3,12 +3,16 @@ from pathlib import Path
 
 import click
 
-from replyguard.options import FOLDER, data_sets
+from replyguard import options
+from replyguard.options import FOLDER
 from replyguard_research.extras import needs_extra
 
 
 @click.command()
-@data_sets
+@options.labels
+@options.text_column
+@options.label_column
+@options.data_sets
 @click.option(
     "--model", envvar="REPLYGUARD_MODEL", help="paper, or a model folder. Default: the packaged model."
 )
@@ -19,8 +23,24 @@ from replyguard_research.extras import needs_extra
     help="Folder that keeps toxic-bert's scores. Default: the user's cache folder.",
 )
 @click.option("--limit", type=click.IntRange(1), help="Use at most this many comments of each set.")
-def command(data: Path, model: str | None, peers: bool, cache: Path | None, limit: int | None) -> None:
-    """Measure a model on data left out of its training, and print a Markdown table."""
+def command(
+    labels: str | None,
+    text_column: str | None,
+    label_column: str,
+    data: Path,
+    model: str | None,
+    peers: bool,
+    cache: Path | None,
+    limit: int | None,
+) -> None:
+    """Measure a model on your own labels or on the public data sets, and print a Markdown table."""
+    options.require_one_source("peers", "cache", "limit")
+    if labels is not None:
+        from replyguard.own_labels import evaluate_on, read_labelled
+
+        click.echo(evaluate_on(read_labelled(labels, text_column, label_column), model))
+        return
+
     from platformdirs import user_cache_path
 
     with needs_extra("train"):

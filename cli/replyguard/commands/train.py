@@ -3,13 +3,17 @@ from pathlib import Path
 
 import click
 
-from replyguard.options import FOLDER, data_sets
+from replyguard import options
+from replyguard.options import FOLDER
 from replyguard_research.extras import needs_extra
 from replyguard_research.training.pinned_models import ENGLISH, MULTILINGUAL
 
 
 @click.command()
-@data_sets
+@options.labels
+@options.text_column
+@options.label_column
+@options.data_sets
 @click.option("--out", required=True, type=FOLDER, help="Model folder to write.")
 @click.option("--work", type=FOLDER, help="Folder for checkpoints. Default: beside OUT.")
 @click.option(
@@ -26,11 +30,29 @@ from replyguard_research.training.pinned_models import ENGLISH, MULTILINGUAL
     type=click.FloatRange(0, 1, min_open=True),
     help="Train on this share of the examples, for a quick trial.",
 )
-def command(data: Path, out: Path, work: Path | None, english: str, multilingual: str, share: float) -> None:
-    """Train a model. After an interruption, the same command carries on where it stopped.
+def command(
+    labels: str | None,
+    text_column: str | None,
+    label_column: str,
+    data: Path,
+    out: Path,
+    work: Path | None,
+    english: str,
+    multilingual: str,
+    share: float,
+) -> None:
+    """Adapt the packaged model to your own labels, or train a new one on the public data sets.
 
-    Set REPLYGUARD_MODEL to OUT to use the result.
+    After an interruption, training on --data carries on where it stopped. Set REPLYGUARD_MODEL to OUT to
+    use the result.
     """
+    options.require_one_source("work", "english", "multilingual", "share")
+    if labels is not None:
+        from replyguard.own_labels import read_labelled, train_on
+
+        click.echo(train_on(read_labelled(labels, text_column, label_column), out.resolve()))
+        return
+
     with needs_extra("train"):
         from replyguard_research.training.recipe import Run, train
 
