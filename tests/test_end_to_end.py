@@ -95,7 +95,8 @@ def test_comments_reach_the_dashboard_and_the_viewer(
         for topic in Topic:
             page.goto(f"/channels/1/review?days=0&topic={topic}")
             badges = page.locator("article.comment .badge.topic").all_inner_texts()
-            assert {badge.strip().lower() for badge in badges} == {topic}
+            assert page.locator("article.comment").count()
+            assert {badge.strip().lower() for badge in badges} == {topic} - {Topic.OTHER}
         page.goto("/channels/1/overview")
         page.locator(".js-plotly-plot .bars .point").first.wait_for(state="attached")
 
@@ -117,6 +118,9 @@ def test_the_demo_signs_in_by_its_link_keeps_posting_and_touches_no_real_install
         return session.get(f"{server.url}/channels/1/export?format=jsonl").text.count("\n")
 
     wait_for(lambda: exported() > 300, interval=1)
+    spam = f"{server.url}/channels/1/review?tab=spam&days=0"
+    wait_for(lambda: "it is another account" in session.get(spam).text, interval=1)
+    assert 'class="muted likes"' in session.get(f"{server.url}/channels/1/review?tab=all&sort=likes").text
     assert server.stop() == 0
     assert [path.suffix for path in home.iterdir()] == [".log"]
 

@@ -14,7 +14,7 @@ SAMPLES = json.loads(files(__package__).joinpath("samples.json").read_bytes())
 
 
 def add_sample_channel(standin: StandIn) -> str:
-    rng = random.Random(0)
+    rng, likes = random.Random(0), random.Random(1)
     channel = standin.add_channel(SAMPLES["channel"]["title"], SAMPLES["channel"]["handle"])
     for sample in SAMPLES["videos"]:
         age = timedelta(days=sample["days_ago"])
@@ -24,6 +24,8 @@ def add_sample_channel(standin: StandIn) -> str:
             # Most comments come soon after the upload.
             time = uploaded + 0.85 * age * rng.random() ** 2
             top = standin.add_comment(video, thread["text"], thread["author"], time)
+            # Most get few likes, and a thread with replies gets more.
+            standin.like(top, int(likes.paretovariate(1) * (1 + len(thread["replies"]) ** 2)) - 1)
             for reply in thread["replies"]:
                 time += timedelta(minutes=rng.uniform(1, 5))
                 standin.add_reply(top, reply["text"], reply["author"], time)

@@ -15,6 +15,12 @@ from replyguard_server.tables.rules import Standing
 
 blueprint = feature_blueprint("authors")
 
+OUTCOMES = {
+    Standing.TRUSTED: "now trusted",
+    Standing.BLOCKED: "now on the watchlist",
+    None: "treated like anyone else again",
+}
+
 
 def _requested_author(channel: Channel) -> tuple[str, str]:
     """The author's id and name. The id is a query argument, since an imported one can be any text."""
@@ -50,5 +56,5 @@ def change_standing(channel: Channel) -> ResponseReturnValue:
         abort(400, "An imported file is read-only.")
     standing = request.form.get("standing", type=Standing)
     set_standing(channel, author_id, standing, current_actor())
-    flash(f"{name} is {f'now {standing}' if standing else 'treated like anyone else again'}.", "good")
+    flash(f"{name} is {OUTCOMES[standing]}.", "good")
     return redirect(url_for(".author", author_id=author_id))

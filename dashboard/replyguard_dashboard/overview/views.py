@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from flask import abort, render_template, request
@@ -10,7 +10,7 @@ from replyguard_dashboard.shared.time_zone import reader_zone
 from replyguard_detector.verdict import Kind
 from replyguard_server.database.planning import plan_for_quick_answers
 from replyguard_server.pile_ons.search import pile_ons
-from replyguard_server.review import statistics
+from replyguard_server.review import statistics, timeline
 from replyguard_server.review.filters import LARGEST_ID, CommentFilter, Tab
 from replyguard_server.review.selection import Selection
 from replyguard_server.review.videos import find_video
@@ -29,25 +29,43 @@ def _abuse_in(channel: Channel, **narrowing: Any) -> Selection:
 
 
 def _summary_of(abuse: Selection) -> dict[str, Any]:
-    """What the templates' figures and chart need."""
-    wanted = abuse.wanted
-    bars = statistics.timeline(abuse)
+    """What the templates' figures and charts need."""
+    periods = timeline.timeline(abuse)
+    before = timeline.period_before(abuse)
     return {
-        "wanted": wanted,
-        "bars": [
-            {
-                "first": bar.first_day.isoformat(),
-                "last": bar.last_day.isoformat(),
-                "counts": bar.counts,
-                "url": queue_url(wanted, days=0, since=bar.first_day, until=bar.last_day),
-            }
-            for bar in bars
-        ],
+        "wanted": abuse.wanted,
+        "bars": [_bar(abuse.wanted, period) for period in periods],
+        "whole": timeline.whole(periods) if periods else None,
+        "rate_before": before and before.abuse_rate,
         "abusive": abuse.total(),
         "threats": abuse.changed(kind=Kind.THREAT).count(),
+        "spam": statistics.spam_found(abuse),
+        "waiting_spam": abuse.changed(tab=Tab.SPAM).count(),
         "waiting": abuse.changed(tab=Tab.REVIEW).count(),
-        "unchecked": abuse.changed(tab=Tab.UNCHECKED).count(),
         "offenders": statistics.repeat_offenders(abuse),
+    }
+
+
+def _bar(wanted: CommentFilter, period: timeline.Period) -> dict[str, Any]:
+    first, last = (
+        end.astimezone(wanted.zone) for end in (period.opens, period.closes - timedelta.resolution)
+    )
+    if period.closes - period.opens == timeline.HOUR:
+        place, label = f"{first:%Y-%m-%d %H:%M}", f"{first:%d %b %Y, %H:%M} to {last:%H:%M}"
+        url = queue_url(wanted, days=0, first_at=first.isoformat(), last_at=last.isoformat())
+    else:
+        place, label = (
+            str(first.date()),
+            " to ".join(dict.fromkeys(f"{end:%d %b %Y}" for end in (first, last))),
+        )
+        url = queue_url(wanted, days=0, since=first.date(), until=last.date())
+    return {
+        "first": place,
+        "label": label,
+        "comments": period.comments,
+        "counts": period.abusive,
+        "rate": period.abuse_rate,
+        "url": url,
     }
 
 

@@ -41,7 +41,7 @@ class RulesForm(NamesForm):
     spam = _treatments("Spam and scams", "With campaigns and impersonators, in a tab of their own")
     link = _treatments("Links", "Any web address. These come to the Spam tab too")
     blocked_word = _treatments("Blocked words", "From your list below", can_ignore=False)
-    blocked_author = _treatments("Blocked authors", "Whatever they write", can_ignore=False)
+    blocked_author = _treatments("Authors on the watchlist", "Whatever they write", can_ignore=False)
 
     politics = RadioField("Politics", choices=LEVELS)
     religion = RadioField("Religion", choices=LEVELS)
@@ -59,6 +59,6 @@ class RulesForm(NamesForm):
     )
     blocked_names = TextAreaField(
         "Handles, or words in a name",
-        description="These count as blocked authors. “whatsapp” blocks @WhatsAppMe24. One on each line.",
+        description="They join the watchlist. “whatsapp” finds @WhatsAppMe24. One on each line.",
         render_kw={"rows": 3},
     )

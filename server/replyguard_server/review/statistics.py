@@ -2,35 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import column, func, select, values
+from sqlalchemy import func, select
 
-from replyguard_detector.verdict import Topic
-from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.database.planning import using
 from replyguard_server.review.authors import name_of
-from replyguard_server.review.filters import CommentFilter, attacks_of
+from replyguard_server.review.filters import CommentFilter, Tab, attacks_of
 from replyguard_server.review.selection import Selection
-from replyguard_server.tables.base import UtcDateTime
 from replyguard_server.tables.channels import Video
-from replyguard_server.tables.comment_indexes import ABUSE_BY_AUTHOR, ABUSE_BY_VIDEO
+from replyguard_server.tables.comment_indexes import (
+    ABUSE_BY_AUTHOR,
+    ABUSE_BY_VIDEO,
+    FOUND_SPAM,
+    FOUND_SPAM_BY_TIME,
+)
 from replyguard_server.tables.comments import StoredComment
 from replyguard_server.tables.pile_ons import PileOn
 
-MOST_BARS = 60
-BAR_DAYS = (1, 7, 28, 91, 364)
 RANKED = 8
-
-
-@dataclass
-class Bar:
-    first_day: date
-    last_day: date
-    counts: dict[Topic, int]
 
 
 class RankedVideo(NamedTuple):
@@ -60,39 +51,11 @@ class Attacks(NamedTuple):
     authors: int
 
 
-def timeline(abuse: Selection) -> list[Bar]:
-    """Bars of equal length that cover the selection. Empty if it is."""
-    times = abuse.select(StoredComment.published_at).limit(1)
-    earliest = db.session.scalar(times.order_by(StoredComment.published_at))
-    latest = db.session.scalar(times.order_by(StoredComment.published_at.desc()))
-    if earliest is None or latest is None:
-        return []
-    wanted = abuse.wanted
-    first_day = wanted.day_of(wanted.start or earliest)
-    last_day = wanted.day_of(max(latest, now()) if wanted.start else latest)
-    days = (last_day - first_day).days + 1
-    length = next((length for length in BAR_DAYS if days <= length * MOST_BARS), days // MOST_BARS + 1)
-    periods = [
-        (first_day + timedelta(days=offset), first_day + timedelta(days=min(offset + length, days) - 1))
-        for offset in range(0, days, length)
-    ]
-    counts = _count_by_topic(abuse.changed(days=0), periods)
-    return [Bar(*period, by_topic) for period, by_topic in zip(periods, counts, strict=True)]
-
-
-def _count_by_topic(abuse: Selection, periods: list[tuple[date, date]]) -> list[dict[Topic, int]]:
-    """Counts ranges of the index, which is several times quicker than sorting the comments into days."""
-    midnight = abuse.wanted.midnight
-    rows = [(midnight(first), midnight(last + timedelta(days=1))) for first, last in periods]
-    period = (
-        values(column("opens", UtcDateTime), column("closes", UtcDateTime), name="period").data(rows).cte()
-    )
-    within = (StoredComment.published_at >= period.c.opens) & (StoredComment.published_at < period.c.closes)
-    counts = [
-        abuse.changed(topic=topic).select(func.count()).where(within).scalar_subquery() for topic in Topic
-    ]
-    query = select(*counts).select_from(period).order_by(period.c.opens)
-    return [dict(zip(Topic, row, strict=True)) for row in db.session.execute(query)]
+def spam_found(selection: Selection) -> int:
+    """In the selection's period and under its video, whatever was decided but to keep it."""
+    query = selection.changed(tab=Tab.ALL).select(func.count(), index=FOUND_SPAM_BY_TIME).where(FOUND_SPAM)
+    total: int = db.session.scalars(query).one()
+    return total
 
 
 def worst_videos(abuse: Selection) -> list[RankedVideo]:

@@ -1,4 +1,4 @@
-"""Trusted and blocked authors, for one channel at a time."""
+"""Trusted authors and those on the watchlist, for one channel at a time."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -21,8 +21,8 @@ from replyguard_server.tables.rules import AuthorStanding, Standing
 
 SUMMARIES = {
     Standing.TRUSTED: "Trusted an author",
-    Standing.BLOCKED: "Blocked an author",
-    None: "Stopped trusting or blocking an author",
+    Standing.BLOCKED: "Put an author on the watchlist",
+    None: "Took an author off the trusted list or the watchlist",
 }
 
 

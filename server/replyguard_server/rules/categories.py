@@ -30,7 +30,7 @@ DESCRIPTIONS = {
     Category.SPAM: "spam",
     Category.LINK: "comments with a link",
     Category.BLOCKED_WORD: "comments with a blocked word",
-    Category.BLOCKED_AUTHOR: "comments by blocked authors",
+    Category.BLOCKED_AUTHOR: "comments by authors on the watchlist",
 }
 
 

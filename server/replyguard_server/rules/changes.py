@@ -94,7 +94,7 @@ def _flagging_changes(before: Rules, after: Rules) -> list[str]:
     for noun, old, new in [
         ("blocked word", before.blocked_words, after.blocked_words),
         ("allowed phrase", before.allowed_phrases, after.allowed_phrases),
-        ("blocked name", before.blocked_names, after.blocked_names),
+        ("watchlist name", before.blocked_names, after.blocked_names),
     ]:
         if added := set(new) - set(old):
             changes.append(f"Added {counted(len(added), noun)}")

@@ -26,7 +26,7 @@ RULE_ACTORS = {
     Category.SPAM: Actor("Rule: spam"),
     Category.LINK: Actor("Rule: link"),
     Category.BLOCKED_WORD: Actor("Rule: blocked word"),
-    Category.BLOCKED_AUTHOR: Actor("Rule: blocked author"),
+    Category.BLOCKED_AUTHOR: Actor("Rule: watchlist"),
 }
 
 

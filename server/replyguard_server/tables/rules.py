@@ -10,6 +10,7 @@ from replyguard_server.tables.base import Base
 
 class Standing(StrEnum):
     TRUSTED = "trusted"
+    # Pages call this the watchlist, since it bans nobody.
     BLOCKED = "blocked"
 
 

@@ -10,7 +10,7 @@ from replyguard_detector.verdict import Kind, Topic
 from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.pile_ons import search
-from replyguard_server.tables.comments import Action
+from replyguard_server.tables.comments import Action, Flag
 from tests.dashboard.comments import add_channel, add_video, comment, listed, save, tipped
 from tests.dashboard.people import client_of
 
@@ -39,7 +39,7 @@ def test_each_bar_opens_exactly_the_comments_that_it_counts(any_app):
     owner = client_of(any_app)
     for days, total in [(7, 16), (90, 24), (0, 28)]:
         page = owner.get(f"/channels/1/overview?days={days}").text
-        assert figures_in(page)["Abusive"] == str(total)
+        assert figures_in(page)["Abusive"] == figures_in(page)["Comments"] == str(total)
         for bar in (bar for bar in bars_in(page) if any(bar["counts"].values())):
             assert len(listed(owner.get(bar["url"]))) == sum(bar["counts"].values())
             assert len(listed(owner.get(f"{bar['url']}&topic=politics"))) == bar["counts"]["politics"]
@@ -64,6 +64,29 @@ def test_seven_days_are_the_readers_own_in_the_overview_and_in_the_filter(site, 
     bar = bars_in(page)[0]
     assert (bar["first"], bar["counts"]["other"]) == (str(start.date()), 1)
     assert listed(owner.get(bar["url"])) == [first.id]
+
+
+def test_a_young_channel_is_charted_by_the_hour_and_an_older_one_has_a_trend(site, channel, owner):
+    owner.set_cookie("replyguard_zone", "Asia/Kathmandu")
+    ages = [timedelta(minutes=minutes) for minutes in (0, 20, 40, 60, 80, 1500)]
+    save(
+        site,
+        *(comment(channel, "idiot", published_at=now() - age) for age in ages),
+        *(
+            comment(channel, "buy", 0.1, flag=Flag.SPAM, spam_reason="words", action=act)
+            for act in (None, Action.BAN, Action.KEEP)
+        ),
+    )
+    page = owner.get("/channels/1/overview").text
+    assert len(bars_in(page)) == 26 and "days before" not in page
+    for bar in (bar for bar in bars_in(page) if bar["comments"]):
+        assert len(listed(owner.get(bar["url"].replace("abusive", "all")))) == bar["comments"]
+    assert (figures_in(page)["Comments"], figures_in(page)["Spam"]) == ("9", "2")
+
+    save(site, *(comment(channel, "words", score, days_old=9) for score in (0.9, 0.1, 0.1, 0.1, None)))
+    page = owner.get("/channels/1/overview?days=7").text
+    assert len(bars_in(page)) == 7 and re.search(r"Up from 25.0%\s+in the 7 days before", page)
+    assert len(bars_in(owner.get("/channels/1/overview?days=90").text)) == 10
 
 
 def test_a_pile_on_opens_as_many_comments_as_it_says(site, channel, owner):
@@ -102,12 +125,21 @@ def test_offenders_are_counted_by_their_own_words_or_a_rejection(any_app):
     )
     owner = client_of(any_app)
     page = owner.get("/channels/1/overview").text
-    assert figures_in(page) == {"Abusive": "6", "Threats": "1", "To review": "9", "Unchecked": "1"}
+    assert figures_in(page) == {
+        "Comments": "22",
+        "Abusive": "6",
+        "Abuse rate": "28.6%",
+        "Threats": "1",
+        "Spam": "0",
+        "To review": "9",
+        "Unchecked": "1",
+    }
     assert re.findall("<bdi>(.*?)<", section(page, "Repeat offenders")) == ["@troll", "@sly"]
     assert re.findall("<bdi>(.*?)<", section(page, "Videos with the most abuse")) == ["Stormy", "Calm"]
     assert "community posts, live chat" in page
 
-    assert figures_in(owner.get(f"/channels/1/videos/{stormy.id}").text)["Abusive"] == "5"
+    under_video = figures_in(owner.get(f"/channels/1/videos/{stormy.id}").text)
+    assert (under_video["Abusive"], under_video["Comments"]) == ("5", "5")
     assert figures_in(owner.get("/channels/1/author?author_id=UCvictim").text) == {
         "Comments": "5",
         "Abusive": "0",
@@ -144,4 +176,4 @@ def test_trusting_an_author_clears_their_comments_from_the_queue(site, channel, 
     assert listed(owner.get("/channels/1/review")) == []
     set_standing("")
     assert listed(owner.get("/channels/1/review")) == [banter.id]
-    assert "Unblock" in set_standing("blocked").text
+    assert "Remove from watchlist" in set_standing("blocked").text

@@ -94,7 +94,7 @@ def test_allowed_phrases_and_blocked_names_reach_stored_comments_and_holds(owner
     reasons = [scene.fresh(comment).flag_reason for comment in (dish, stock, named)]
     assert reasons == [None, "blocked_word", "blocked_name"]
     assert [scene.fresh(comment).action for comment in (named, new)] == [None, "hold"]
-    assert {"Added 1 allowed phrase", "Added 1 blocked name"} <= {summary for _, summary in scene.log()}
-    assert "Blocked name" in owner.get("/channels/1/review").text
+    assert {"Added 1 allowed phrase", "Added 1 watchlist name"} <= {summary for _, summary in scene.log()}
+    assert "The name is on the watchlist" in owner.get("/channels/1/review").text
     page = owner.get("/channels/1/rules").text
     assert all(f"{entry}</textarea>" in page for entry in lists.values())

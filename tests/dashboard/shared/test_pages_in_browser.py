@@ -69,7 +69,7 @@ def test_a_click_on_the_chart_opens_those_comments(site, channel, page):
     for viewport in (PHONE, DESKTOP):
         page.set_viewport_size(viewport)
         page.goto("/channels/1/overview?days=7")
-        page.locator(".trace.bars").nth(2).locator(".point").nth(3).click(force=True)
+        page.locator(".trace.bars").nth(2).locator(".point").first.click(force=True)
         expect(page.locator(".comment")).to_have_attribute("data-id", str(wanted.id))
 
 

@@ -129,7 +129,7 @@ def test_blocked_words_and_authors_are_held_under_their_own_rules(scene):
     comments = [scene.post("soup", own=0, live=True), scene.post(own=0, author="@pest", live=True)]
     assert [scene.decision(comment).actor_name for comment in comments] == [
         "Rule: blocked word",
-        "Rule: blocked author",
+        "Rule: watchlist",
     ]
 
 
