@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import insert, literal, select, text
 
-from replyguard_detector.verdict import Topic
+from replyguard_detector.verdict import SCORE_NAMES, Topic
 from replyguard_server import audit
 from replyguard_server.clock import now
 from replyguard_server.database import db, is_sqlite, storable
@@ -31,11 +31,12 @@ VIDEOS = 500
 HISTORY = timedelta(days=365)
 BATCH = 5000
 SPAM = "you all are sheep, wake up and visit my channel"
+LANGUAGES = {"en": 80, "es": 10, "pt": 4, "hi": 3, None: 3, "tr": 0.005}
 VISIBILITIES = {Action.HOLD: Visibility.HELD, Action.REJECT: Visibility.REJECTED}
 
 
 def build(texts: Sequence[str], size: int, flagged: float) -> None:
-    """A year of comments. Video 1 has a tenth of them, and one text in 200 is the same spam."""
+    """A year of comments. Video 1 has a tenth of them, a third are liked, and one text in 200 is the same spam."""
     channel = Channel(title="A big channel", youtube_id=YOUTUBE_ID)
     db.session.add(channel)
     db.session.flush()
@@ -91,6 +92,7 @@ def _comments(channel_id: int, texts: Sequence[str], size: int, flagged: float) 
             "text_hash": hash_text(words if is_spam else f"{words} {number}"),
             "published_at": f"{moment - HISTORY * (1 - progress):%Y-%m-%d %H:%M:%S.%f}",
             "refreshed_at": f"{moment:%Y-%m-%d %H:%M:%S.%f}",
+            "likes": int(chance.paretovariate(1.5)) - 1,
             "live": False,
             "model_version": "made up",
         } | _verdict(chance, flagged, is_spam, is_old=progress < 0.97)
@@ -114,6 +116,9 @@ def _verdict(chance: random.Random, flagged: float, is_spam: bool, is_old: bool)
         "kind_bits": kind_bits,
         "spans": "[[0, 3]]" if is_flagged else None,
         "unchecked": "language:pl" if is_unchecked else None,
+        "language": "pl" if is_unchecked else chance.choices(list(LANGUAGES), list(LANGUAGES.values()))[0],
+        "spam": None if is_unchecked else is_spam,
+        "scores": None if is_unchecked else json.dumps(dict.fromkeys(SCORE_NAMES, round(score, 3))),
         "flag": Flag.UNCHECKED if is_unchecked else Flag.SPAM if in_spam_tab else flag,
         "spam_reason": SpamReason.WORDS if is_spam else None,
         "priority": round(1000 * score) + THREAT_PRIORITY * (kind_bits == 8),

@@ -18,6 +18,8 @@ def addresses() -> dict[str, list[str]]:
     filters = [
         {"topic": "religion"},
         {"kind": "threat"},
+        {"language": "en"},
+        {"language": "tr"},
         {"video": 1},
         {"video": 250},
         {"author": "@viewer0"},
@@ -33,6 +35,11 @@ def addresses() -> dict[str, list[str]]:
             *_lists(set(Tab) - set(GROUPED_TABS), [{"after": f"{long_ago.isoformat()}_1"}]),
             *_lists(Tab, [{"q": "the", "after": f"{long_ago.isoformat()}_1"}]),
         ],
+        "Other orders": _lists(
+            [Tab.REVIEW, Tab.ABUSIVE, Tab.ALL],
+            [{"sort": sort} | other for sort in ("oldest", "likes") for other in [{}, {"days": 7}, *filters]],
+        ),
+        "An open list's updates": [f"comments/live?tab={tab}&days={days}" for tab in Tab for days in (0, 7)],
         "One filter": _lists(Tab, filters),
         "Two filters": _lists([Tab.REVIEW, Tab.ABUSIVE, Tab.ALL], pairs),
         "Search": [

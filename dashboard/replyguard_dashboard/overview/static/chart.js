@@ -36,6 +36,7 @@ function draw() {
     hovertemplate: "%{customdata[0]}<br>%{y:.1%} abusive, of %{customdata[1]:,} comments<extra></extra>",
     line: { color: colour("muted"), width: 1.5 },
     marker: { size: 4 },
+    connectgaps: true,
     cliponaxis: false,
   });
   const axis = { fixedrange: true, automargin: true, gridcolor: colour("line"), zerolinecolor: colour("line") };
