@@ -61,7 +61,8 @@ def install_test_programs():
     for program in ("geckodriver", "docker-compose"):
         if not find_program(program) and find_program("micromamba"):
             call("micromamba", "create", "-qy", "-p", TOOLS / program, "-c", "conda-forge", program)
-    if not (ROOT / "node_modules").exists():
+    # This fails if a package is missing or has another version.
+    if subprocess.run(["npm", "ls"], cwd=ROOT, capture_output=True).returncode:
         call("npm", "ci", "--no-audit", "--no-fund", "--loglevel=error")
 
 
