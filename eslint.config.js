@@ -21,7 +21,7 @@ export default [
     },
   },
   { files: ["extension/**/*.js"], languageOptions: { globals: globals.webextensions } },
-  // Content scripts cannot be modules, and the background shares settings.js with them.
-  { files: ["extension/**/*.js"], ignores: ["**/pages/**"], languageOptions: { sourceType: "script" } },
+  // Content scripts cannot be modules.
+  { files: ["extension/**/content/*.js", "extension/**/settings.js"], languageOptions: { sourceType: "script" } },
   { files: ["dashboard/**/*.js"], languageOptions: { globals: { Plotly: "readonly" } } },
 ];

@@ -4,10 +4,13 @@ type Topic = "politics" | "religion" | "other";
 type Category = Topic | "spam" | "blocked";
 type Mode = "highlight" | "blur" | "hide" | "off";
 
-interface Settings extends Record<Category, Mode> {
+interface Connection {
   /** Empty while comments are checked in this browser. */
   server: string;
   token: string;
+}
+
+interface Settings extends Connection, Record<Category, Mode> {
   paused: boolean;
   sensitivity: "low" | "medium" | "high";
   trustedAuthors: string;
@@ -43,13 +46,6 @@ interface Letters {
   places(pattern: string): Set<number>;
 }
 
-interface SentComment {
-  id: string;
-  text: string;
-  parent_id?: string;
-  video_title?: string;
-}
-
 /** Up to 50 texts. A page sends none as it opens, so that the model is ready by its first comments. */
 interface ScoreMessage {
   type: "score";
@@ -72,12 +68,19 @@ interface Verdict {
   words: string[];
   /** Why it has no verdict, such as "language:ja". */
   unchecked: string | null;
-  review: boolean;
-  spans: [number, number][];
 }
 
 /** "model" is the model in this browser failing. The others are a server's. */
-type Problem = "model" | "unreachable" | "permission" | "token" | "busy" | "failing" | "not_replyguard";
+type Problem =
+  | "model"
+  | "unreachable"
+  | "permission"
+  | "token"
+  | "busy"
+  | "slow"
+  | "refused"
+  | "failing"
+  | "not_replyguard";
 
 interface Failure {
   problem: Problem;
@@ -113,4 +116,22 @@ interface Summary {
   unreadable: boolean;
 }
 
-declare var importScripts: ((...paths: string[]) => void) | undefined;
+type Attempt = { results: Verdict[] } | { problem: Problem; waitMs?: number };
+
+/** The part of a server's verdict that the extension reads. Older servers give no `spam`. */
+interface ApiVerdict extends Pick<Verdict, "topic" | "kinds" | "unchecked"> {
+  review: boolean;
+  spam?: boolean | null;
+  spans: Span[];
+}
+
+/** model.json, as far as the extension reads it. */
+interface ModelManifest {
+  encoders: string[];
+  columns: string[];
+  windows: { size: number; overlap: number; sentence_ends: number[] };
+  languages: { codes: string[]; read: string[]; unread_share: number; unread_tokens: number };
+  thresholds: Record<Settings["sensitivity"] | "spam", number>;
+  kind_thresholds: Record<string, number>;
+  default_kinds: string[];
+}

@@ -24,15 +24,19 @@ def relay(real_server):
 
 
 @pytest.fixture(scope="session")
-def shared_viewer(playwright, real_server):
-    with open_viewer(playwright, real_server.url) as viewer:
+def shared_viewer(playwright):
+    with open_viewer(playwright) as viewer:
         yield viewer
 
 
 @pytest.fixture
-def viewer(shared_viewer, relay):
-    """A new tab with the default settings. An uncaught error in it fails the test."""
-    shared_viewer.reset(server=relay.url)
+def viewer(shared_viewer, request):
+    """A new tab with the default settings, or connected to `relay` if the test takes that.
+
+    An uncaught error in it fails the test.
+    """
+    is_connected = "relay" in request.fixturenames
+    shared_viewer.reset(**({"server": request.getfixturevalue("relay").url} if is_connected else {}))
     errors = []
     shared_viewer.page.on("pageerror", lambda error: errors.append(error))
     yield shared_viewer

@@ -19,10 +19,13 @@ class Relay:
         self.failure = None
         # What to change in the verdicts of these texts, where a test must not depend on the model.
         self.overrides = {}
+        # Whether a request without comments gets past the gate and the failure.
+        self.lets_checks_through = False
 
     @property
     def batches(self):
-        return [request.json["comments"] for request in self.received if request.method == "POST"]
+        """Without the empty ones, with which the popup checks the server."""
+        return [request.json["comments"] for request in self.received if request.json["comments"]]
 
     @property
     def texts(self):
@@ -32,6 +35,8 @@ class Relay:
         request = Request(environ)
         request.get_data()
         self.received.append(request)
+        if self.lets_checks_through and not request.json["comments"]:
+            return self._forward(request)(environ, start_response)
         self.gate.wait()
         return (self.failure or self._forward(request))(environ, start_response)
 

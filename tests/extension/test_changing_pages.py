@@ -25,18 +25,6 @@ def test_comments_that_load_later_are_marked_and_the_earlier_ones_are_not_sent_a
     assert relay.texts == [KIND, INSULT]
 
 
-def test_a_comment_is_scored_again_when_its_replies_load(viewer, relay):
-    top, reply = Post(KIND), Post(INSULT)
-    viewer.watch([top])
-    viewer.expect_mark(top, "clean")
-    relay.overrides[KIND] = {"review": True}
-
-    viewer.add(markup.reply(reply), into=f'[data-replies="{top.id}"]')
-
-    viewer.expect_mark(top, "review")
-    assert [comment["text"] for comment in relay.batches[-1]] == [KIND, INSULT]
-
-
 def test_a_section_rebuilt_in_another_order_is_marked_from_the_cache(viewer, relay):
     posts = [Post(KIND), Post(INSULT)]
     viewer.watch(posts)
@@ -48,7 +36,7 @@ def test_a_section_rebuilt_in_another_order_is_marked_from_the_cache(viewer, rel
     assert relay.texts == [KIND, INSULT]
 
 
-def test_the_next_video_is_scored_under_its_own_title(viewer, relay):
+def test_the_next_video_is_marked_without_a_new_page(viewer):
     viewer.watch([Post(KIND)])
     viewer.marks()
     post = Post(INSULT)
@@ -56,18 +44,6 @@ def test_the_next_video_is_scored_under_its_own_title(viewer, relay):
     viewer.page.evaluate(NAVIGATE, ["/shorts/next", "(3) Sourdough - YouTube", markup.shorts([post])])
 
     viewer.expect_mark(post, "abusive")
-    assert relay.batches[-1][0]["video_title"] == "Sourdough"
-
-
-def test_a_search_is_never_sent_as_a_title_though_the_title_lags_behind_the_address(viewer, relay):
-    viewer.visit("", "https://www.youtube.com/results?search_query=secret", title="secret")
-
-    viewer.page.evaluate(NAVIGATE, ["/watch?v=next", "secret - YouTube", markup.watch([Post(KIND)])])
-    viewer.marks()
-    viewer.page.evaluate("document.title = 'Sourdough - YouTube'")
-
-    viewer.wait_until(lambda: len(relay.batches) == 2)
-    assert [batch[0].get("video_title") for batch in relay.batches] == [None, "Sourdough"]
 
 
 def test_a_reused_element_loses_its_mark_before_the_new_verdict_comes(viewer, relay):

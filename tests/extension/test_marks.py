@@ -28,7 +28,7 @@ def is_readable(viewer, post):
 @pytest.mark.parametrize("gesture", ["hover", "focus"])
 def test_a_mark_tells_why_with_the_words_that_drove_it(viewer, relay, gesture):
     post = Post("😀😀 you <b>idiot</b>")
-    relay.overrides[post.text] = {"abusive": True, "kinds": ["insult"], "spans": [[7, 19]]}
+    relay.overrides[post.text] = {"review": True, "kinds": ["insult"], "spans": [[7, 19]]}
     viewer.watch([post])
     viewer.expect_mark(post, "abusive")
     tooltip = viewer.page.get_by_role("tooltip")
@@ -68,18 +68,6 @@ def test_one_click_reveals_a_comment_whose_innocent_reply_was_readable_all_along
 
     viewer.page.get_by_role("button", name="Hide again").press("Enter")
     assert not is_readable(viewer, post)
-
-
-def test_a_comment_that_only_its_thread_tipped_is_faintly_marked_and_never_concealed(viewer, relay):
-    viewer.choose(other="hide")
-    post = Post(KIND)
-    relay.overrides[KIND] = {"review": True}
-
-    viewer.watch([post])
-
-    viewer.expect_mark(post, "review")
-    assert is_readable(viewer, post)
-    expect(viewer.page.locator(".replyguard-label")).to_have_text("Borderline · Other")
 
 
 @pytest.mark.parametrize("mode", ["blur", "hide"])
@@ -126,7 +114,7 @@ def test_a_new_sensitivity_is_asked_of_the_server_at_once(viewer, relay):
     post = Post(KIND)
     viewer.watch([post])
     viewer.expect_mark(post, "clean")
-    relay.overrides[KIND] = {"abusive": True}
+    relay.overrides[KIND] = {"review": True}
 
     viewer.choose(sensitivity="high")
 

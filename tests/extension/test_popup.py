@@ -17,7 +17,7 @@ def test_the_popup_and_the_icon_count_each_comment_once(viewer):
 
     expect(popup.locator(".category b")).to_have_text(["1", "0", "2", "0", "0"])
     expect(popup.locator("#page")).to_have_text("5 comments loaded, 1 not checked.")
-    expect(popup.get_by_role("status")).to_contain_text("Connected to 127.0.0.1")
+    expect(popup.get_by_role("status")).to_contain_text("Checked in this browser")
     viewer.wait_until(lambda: viewer.badge() == "3")
     check_page(popup)
 

@@ -9,7 +9,6 @@ from werkzeug import Response
 from tests.extension import markup
 from tests.extension.markup import Post
 from tests.extension.samples import INSULT, KIND
-from tests.extension.viewer import TITLE
 
 
 @pytest.fixture
@@ -27,7 +26,7 @@ def test_nothing_is_sent_about_the_viewer_or_the_page(viewer, relay):
     viewer.marks()
     [request] = relay.received
     assert request.json == {
-        "comments": [{"id": "0-0", "text": KIND, "video_title": TITLE}],
+        "comments": [{"text": KIND}],
         "sensitivity": "medium",
     }
     assert not {"Cookie", "Referer", "Authorization"} & set(request.headers.keys())
@@ -49,7 +48,8 @@ def test_with_the_server_down_comments_show_as_usual_and_say_so(viewer, relay, d
     viewer.expect_mark(post, "abusive")
 
 
-def test_a_server_that_hangs_does_not_keep_comments_out_of_sight(viewer, relay):
+def test_a_server_that_hangs_does_not_keep_comments_out_of_sight_or_count_as_connected(viewer, relay):
+    relay.lets_checks_through = True
     viewer.choose(other="hide")
     post = Post(INSULT)
     relay.gate.clear()
@@ -58,19 +58,24 @@ def test_a_server_that_hangs_does_not_keep_comments_out_of_sight(viewer, relay):
 
     expect(viewer.words(post)).to_be_visible()
     viewer.expect_mark(post, "unchecked")
+    status = viewer.popup().get_by_role("status")
+    expect(status).to_contain_text("too slow")
     relay.gate.set()
     expect(viewer.words(post)).to_be_hidden()
 
 
 def test_checking_goes_on_by_itself_after_an_error(viewer, relay):
     post = Post(INSULT)
-    relay.failure = Response(status=503)
+    relay.failure, relay.lets_checks_through = Response(status=503), True
     viewer.watch([post])
     viewer.expect_mark(post, "unchecked")
+    status = viewer.popup().get_by_role("status")
+    expect(status).to_contain_text("is failing")
 
     relay.failure = None
 
     viewer.expect_mark(post, "abusive")
+    expect(status).to_contain_text("Connected")
 
 
 def test_retry_after_is_kept_through_new_pages_and_a_stopped_service_worker(viewer, relay):
@@ -106,6 +111,7 @@ def test_a_service_worker_stopped_in_mid_request_loses_nothing(viewer, relay):
     ("answer", "remedy"),
     [
         (Response(status=401), "Ask its operator for a connect link"),
+        (Response(status=403), "refuses to check comments"),
         (Response(status=500), "is failing"),
         (Response("<html>Welcome to the hotel's network</html>"), "does not answer as a Replyguard server"),
         (Response('{"results": []}'), "does not answer as a Replyguard server"),
@@ -121,7 +127,7 @@ def test_a_wrong_answer_leaves_comments_unchecked_and_the_popup_gives_the_remedy
 
     assert viewer.marks() == {"post": ("unchecked", None)}
     expect(viewer.popup().get_by_role("status")).to_contain_text(remedy)
-    assert {request.path for request in relay.received} == {"/api/v1/score", "/api/v1/status"}
+    assert {request.path for request in relay.received} == {"/api/v1/score"}
 
 
 def test_a_server_that_the_browser_has_not_allowed_is_not_asked(viewer, relay):
@@ -130,4 +136,4 @@ def test_a_server_that_the_browser_has_not_allowed_is_not_asked(viewer, relay):
     viewer.watch([Post(INSULT, "post")])
 
     assert viewer.marks() == {"post": ("unchecked", None)}
-    expect(viewer.popup().get_by_role("status")).to_contain_text("Press Connect in Settings")
+    expect(viewer.popup().get_by_role("status")).to_contain_text("Connect to it again in Settings")

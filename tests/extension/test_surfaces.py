@@ -7,7 +7,7 @@ import pytest
 from tests.extension import markup
 from tests.extension.markup import Post
 from tests.extension.samples import ALSO_KIND, INSULT, KIND, POLISH, POLITICAL_INSULT, RELIGIOUS_INSULT
-from tests.extension.viewer import TITLE, WATCH_URL
+from tests.extension.viewer import WATCH_URL
 
 MOBILE_URL = "https://m.youtube.com/watch?v=video"
 SURFACES = {
@@ -22,16 +22,13 @@ SURFACES = {
 
 
 @pytest.mark.parametrize("surface", SURFACES)
-def test_the_abusive_reply_is_marked_and_its_victim_is_not(viewer, relay, surface):
+def test_the_abusive_reply_is_marked_and_its_victim_is_not(viewer, surface):
     draw, url = SURFACES[surface]
     victim = Post(KIND, "top", replies=[Post(INSULT, "top.reply")])
 
     viewer.visit(draw([victim]), url)
 
     assert viewer.marks() == {"top": ("clean", "other"), "top.reply": ("abusive", "other")}
-    [[top, reply]] = relay.batches
-    assert (top["text"], reply["text"], reply["parent_id"]) == (KIND, INSULT, top["id"])
-    assert top.get("video_title") == (None if surface == "community post" else TITLE)
 
 
 def test_abuse_is_marked_by_topic_and_another_language_is_unchecked(viewer):
@@ -46,24 +43,6 @@ def test_abuse_is_marked_by_topic_and_another_language_is_unchecked(viewer):
         "Abusive · Religion",
         "Not checked",
     ]
-
-
-def test_a_reply_is_sent_with_the_comment_that_it_answers(viewer, relay):
-    nested = Post("nested", replies=[Post("deepest")])
-    replies = [Post("first", author="@ana", replies=[nested]), Post("@ana I agree")]
-
-    viewer.watch([Post("top", replies=replies)])
-
-    viewer.marks()
-    [batch] = relay.batches
-    texts = {comment["id"]: comment["text"] for comment in batch}
-    assert {comment["text"]: texts.get(comment.get("parent_id")) for comment in batch} == {
-        "top": None,
-        "first": "top",
-        "nested": "first",
-        "deepest": "nested",
-        "@ana I agree": "first",
-    }
 
 
 def test_emoji_links_and_line_breaks_are_read_with_the_text(viewer, relay):
@@ -81,13 +60,6 @@ def test_a_comment_without_text_is_unchecked_and_its_reply_is_still_scored(viewe
     viewer.watch([Post("", "picture", replies=[Post(ALSO_KIND, "reply")])])
 
     assert viewer.marks() == {"picture": ("unchecked", None), "reply": ("clean", "other")}
-
-
-def test_a_stray_copy_of_a_reply_stays_out_of_the_thread_it_sits_in(viewer, relay):
-    viewer.watch([Post(KIND, "top", replies=[Post(INSULT, "elsewhere.reply")])])
-
-    viewer.marks()
-    assert [comment.get("parent_id") for comment in relay.batches[0]] == [None, None]
 
 
 def test_youtubes_own_nodes_are_left_as_they_were(viewer, relay):

@@ -1,12 +1,15 @@
 """Real Chromium with the real extension, on YouTube pages of our own making."""
 
+import json
 import re
 from contextlib import contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect
 
-from replyguard_extension.bundles import SOURCE
+from replyguard_detector.model import find_folder
+from replyguard_extension.bundles import files, write_folder
 from tests.extension import markup
 from tests.support.chromium import launch_options
 from tests.support.processes import wait_for
@@ -37,6 +40,13 @@ class Viewer:
 
     def choose(self, **settings):
         self._storage.evaluate("settings => chrome.storage.local.set(settings)", settings)
+
+    def score(self, texts, sensitivity="medium"):
+        """The background's answer, as a page gets it."""
+        message = {"type": "score", "texts": texts, "sensitivity": sensitivity}
+        return self._storage.evaluate(
+            "json => chrome.runtime.sendMessage(JSON.parse(json))", json.dumps(message)
+        )
 
     def close_tabs(self):
         for page in self.context.pages:
@@ -113,13 +123,13 @@ class Viewer:
 
 
 @contextmanager
-def open_viewer(playwright, server_url, folder=SOURCE, **settings):
-    """`with open_viewer(playwright, server.url) as viewer: viewer.watch(posts); viewer.marks()`"""
-    options = launch_options(f"--disable-extensions-except={folder}", f"--load-extension={folder}")
-    with (
-        TemporaryDirectory(ignore_cleanup_errors=True) as profile,
-        playwright.chromium.launch_persistent_context(profile, **options) as context,
-    ):
-        viewer = Viewer(context)
-        viewer.choose(server=server_url, **settings)
-        yield viewer
+def open_viewer(playwright, server_url="", folder=None, **settings):
+    """`with open_viewer(playwright) as viewer: viewer.watch(posts); viewer.marks()`"""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        if not folder:
+            write_folder(files(find_folder(None)), folder := Path(scratch, "extension"))
+        options = launch_options(f"--disable-extensions-except={folder}", f"--load-extension={folder}")
+        with playwright.chromium.launch_persistent_context(Path(scratch, "profile"), **options) as context:
+            viewer = Viewer(context)
+            viewer.choose(**settings, **({"server": server_url} if server_url else {}))
+            yield viewer

@@ -24,16 +24,18 @@ docs/extension.md has the answers that the stores ask for."""
 )
 def command(out: Path) -> None:
     """Write the browser extension, ready to load, with zips for the stores."""
-    from replyguard_extension.bundles import MANIFEST, Browser, files, store_zip
+    from replyguard_detector.model import find_folder
+    from replyguard_extension.bundles import MANIFEST, Browser, files, write_folder, write_zip
 
-    contents = files() | {f"store/{browser.zip_name}": store_zip(browser) for browser in Browser}
+    contents = files(find_folder(None))
+    zips = {f"store/{browser.zip_name}": browser for browser in Browser}
     manifest = out / MANIFEST
     is_earlier_copy = manifest.is_file() and b'"name": "Replyguard"' in manifest.read_bytes()
-    if not is_earlier_copy and (taken := [name for name in contents if (out / name).exists()]):
+    if not is_earlier_copy and (taken := [name for name in [*contents, *zips] if (out / name).exists()]):
         raise ReplyguardError(f"{out / taken[0]} exists and is not Replyguard's. Give --out a new folder.")
 
-    for name, content in contents.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (out / name).write_bytes(content)
+    write_folder(contents, out)
+    for name, browser in zips.items():
+        write_zip(contents, browser, out / name)
     click.echo(out.resolve())
     click.echo(STEPS, err=True)

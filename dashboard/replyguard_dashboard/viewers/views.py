@@ -1,12 +1,13 @@
-from io import BytesIO
+from urllib.parse import urlsplit
 
 from flask import flash, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from replyguard_dashboard.shared.access import optional_account, owner_only, public
 from replyguard_dashboard.shared.routing import feature_blueprint, redirect_with_link, take_new_link
+from replyguard_dashboard.viewers.downloads import extension_zip
 from replyguard_dashboard.viewers.forms import LinkForm
-from replyguard_extension.bundles import Browser, store_zip
+from replyguard_extension.bundles import Browser
 from replyguard_server.api import tokens
 from replyguard_server.api.access import is_direct_loopback, needs_token
 from replyguard_server.database import storable
@@ -20,6 +21,12 @@ def _viewers_address() -> str:
     return own_address() + url_for("viewers.index")
 
 
+def _is_exposed() -> bool:
+    """Whether the extension refuses this server's address."""
+    address = urlsplit(own_address())
+    return address.scheme == "http" and address.hostname not in ("127.0.0.1", "localhost", "::1")
+
+
 @blueprint.get("/viewers")
 @public
 def index() -> str:
@@ -28,6 +35,7 @@ def index() -> str:
         "viewers/index.html",
         address=_viewers_address(),
         needs_token=needs_token(),
+        is_exposed=_is_exposed(),
         is_owner=account is not None and account.is_owner,
     )
 
@@ -35,8 +43,7 @@ def index() -> str:
 @blueprint.get("/viewers/replyguard-<any(chrome, firefox):browser>.zip")
 @public
 def download(browser: str) -> ResponseReturnValue:
-    chosen = Browser(browser)
-    return send_file(BytesIO(store_zip(chosen)), as_attachment=True, download_name=chosen.zip_name)
+    return send_file(extension_zip(Browser(browser), current_settings().home), as_attachment=True)
 
 
 @blueprint.route("/viewers/links", methods=["GET", "POST"])
@@ -53,6 +60,7 @@ def links() -> ResponseReturnValue:
         new_link=take_new_link(),
         links=tokens.connect_links(),
         is_local=is_direct_loopback(),
+        is_exposed=_is_exposed(),
         is_open=current_settings().open_api,
     )
 

@@ -1,6 +1,6 @@
 // The viewer's settings, for every part of the extension.
 // Content scripts cannot be modules, so scripts share globals, named in their `exported` and `global` lines.
-/* exported CATEGORIES, loadSettings, hostPermission, isOnThisComputer */
+/* exported CATEGORIES, loadSettings */
 
 /** @type {Record<Category, string>} */
 const CATEGORIES = {
@@ -13,7 +13,7 @@ const CATEGORIES = {
 
 /** @type {Settings} */
 const DEFAULT_SETTINGS = {
-  server: "http://127.0.0.1:8740",
+  server: "",
   token: "",
   paused: false,
   sensitivity: "medium",
@@ -40,16 +40,5 @@ async function loadSettings() {
   return settings;
 }
 
-/**
- * The permission needed to reach a server. Firefox refuses a port in the pattern.
- * @param {string} server
- */
-function hostPermission(server) {
-  const { protocol, hostname } = new URL(server);
-  return { origins: [`${protocol}//${hostname}/*`] };
-}
-
-/** @param {string} server */
-function isOnThisComputer(server) {
-  return ["127.0.0.1", "localhost", "[::1]"].includes(new URL(server).hostname);
-}
+// The background imports this file as a module, whose names would be its own.
+Object.assign(globalThis, { loadSettings });

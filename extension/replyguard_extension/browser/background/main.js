@@ -1,17 +1,16 @@
-// The background script. It keeps nothing in memory, since the browser stops it whenever it is idle.
-/* global importScripts, scoreComments, scoreTexts, checkServer */
+// The background script. The browser stops it whenever it is idle.
 
-// Firefox loads these from the manifest.
-if (typeof importScripts === "function") importScripts("../settings.js", "server.js");
+import "../settings.js";
+import { currentProblem, problemWith, score } from "./scoring.js";
 
 chrome.runtime.onInstalled.addListener(({ reason }) => {
   if (reason === "install") chrome.tabs.create({ url: chrome.runtime.getURL("pages/welcome.html") });
 });
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
-  if (message.type === "score" && message.texts) scoreTexts(message).then(respond);
-  else if (message.type === "score") scoreComments(message.comments, message.sensitivity).then(respond);
-  else if (message.type === "check") checkServer().then(respond);
+  if (message.type === "score") score(message, sender.tab?.id).then(respond);
+  else if (message.type === "check") currentProblem().then((problem) => respond({ problem }));
+  else if (message.type === "try") problemWith(message.connection).then((problem) => respond({ problem }));
   else if (message.type === "badge") showBadge(sender.tab?.id, message).then(respond);
   else return false;
   return true;
@@ -26,6 +25,6 @@ async function showBadge(tabId, { count, trouble }) {
   // Settled, because the tab may have closed since it asked.
   await Promise.allSettled([
     chrome.action.setBadgeText({ tabId, text: trouble ? "!" : number }),
-    chrome.action.setBadgeBackgroundColor({ tabId, color: trouble ? "#5f6368" : "#b3261e" }),
+    chrome.action.setBadgeBackgroundColor({ tabId, color: trouble ? "#5f6368" : "#0f7162" }),
   ]);
 }

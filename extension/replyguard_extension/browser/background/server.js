@@ -1,121 +1,64 @@
-// Talks to the Replyguard server, and backs off when it fails.
-/* global loadSettings, hostPermission */
-/* exported scoreComments, scoreTexts, checkServer */
+// Scores on the server that the viewer has connected.
+
+import { permissionFor } from "../connection.js";
 
 // Under the 30 seconds after which Chrome stops a service worker that waits for an answer.
 const REQUEST_TIMEOUT_MS = 20_000;
-const FIRST_BACKOFF_MS = 1000;
-const LONGEST_BACKOFF_MS = 30_000;
+const REFUSED_TOKEN_WAIT_MS = 30_000;
 const LONGEST_RETRY_AFTER_MS = 600_000;
 
-/** @typedef {{body?: any, problem?: Problem, waitMs?: number}} Answer */
-
 /**
- * @param {Settings} settings
- * @param {string} path
- * @param {object} [body]
- * @returns {Promise<Answer>}
- */
-async function callApi({ server, token }, path, body) {
-  if (!(await chrome.permissions.contains(hostPermission(server)))) return { problem: "permission" };
-  let response;
-  try {
-    response = await fetch(`${server}/api/v1/${path}`, {
-      method: body ? "POST" : "GET",
-      headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
-      body: body && JSON.stringify(body),
-      credentials: "omit",
-      referrerPolicy: "no-referrer",
-      // Comments go to the address that the viewer chose, and nowhere else.
-      redirect: "manual",
-      cache: "no-store",
-      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-    });
-  } catch {
-    return { problem: "unreachable" };
-  }
-  if (response.ok) return { body: await response.json().catch(() => null) };
-  if (response.status === 401) return { problem: "token", waitMs: LONGEST_BACKOFF_MS };
-  if (response.status === 429) return { problem: "busy", waitMs: retryAfterMs(response) };
-  return { problem: response.status >= 500 ? "failing" : "not_replyguard" };
-}
-
-/** @param {Response} response */
-function retryAfterMs(response) {
-  return Math.min(Number(response.headers.get("Retry-After")) * 1000 || 0, LONGEST_RETRY_AFTER_MS);
-}
-
-/**
- * Session storage holds it, so that all tabs back off together and a stopped service worker remembers.
- * @param {Settings} settings
- * @returns {Promise<(Failure & {attempts: number}) | undefined>}
- */
-async function lastFailure({ server, token }) {
-  const { failure } = /** @type {any} */ (await chrome.storage.session.get("failure"));
-  return failure?.server === server && failure.token === token ? failure : undefined;
-}
-
-function forgetFailure() {
-  return chrome.storage.session.remove("failure");
-}
-
-/**
- * @param {SentComment[]} comments
- * @param {Settings["sensitivity"]} sensitivity
- * @returns {Promise<{results: Verdict[]} | Failure>}
- */
-async function scoreComments(comments, sensitivity) {
-  const settings = await loadSettings();
-  const earlier = await lastFailure(settings);
-  if (earlier && earlier.retryAt > Date.now()) return earlier;
-
-  const {
-    body,
-    problem = "not_replyguard",
-    waitMs = 0,
-  } = await callApi(settings, "score", { comments, sensitivity });
-  if (Array.isArray(body?.results) && body.results.length === comments.length) {
-    if (earlier) await forgetFailure();
-    return body;
-  }
-  const attempts = earlier?.attempts ?? 0;
-  // The random share keeps viewers from all coming back in the same instant.
-  const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** attempts, LONGEST_BACKOFF_MS) * (1 + Math.random() / 4);
-  const failure = { problem, retryAt: Date.now() + Math.max(waitMs, backoffMs), attempts: attempts + 1 };
-  await chrome.storage.session.set({
-    failure: { ...failure, server: settings.server, token: settings.token },
-  });
-  return failure;
-}
-
-/**
+ * @param {Connection} connection
  * @param {ScoreMessage} message
- * @returns {Promise<ScoreAnswer>}
+ * @returns {Promise<Attempt>}
  */
-async function scoreTexts({ texts, sensitivity }) {
-  if (!texts.length) return { results: [] };
-  const answer = await scoreComments(/** @type {any} */ (texts.map((text) => ({ text }))), sensitivity);
-  if (!("results" in answer)) return answer;
-  const results = answer.results.map((verdict, place) => ({
-    ...verdict,
-    // Without a thread, `review` says whether its own words reach the viewer's sensitivity.
-    abusive: verdict.review,
-    spam: Boolean(verdict.spam),
-    words: verdict.spans.map((span) => [...texts[place]].slice(...span).join("")),
-  }));
-  return { results };
+export async function askServer({ server, token }, { texts, sensitivity }, timeoutMs = REQUEST_TIMEOUT_MS) {
+  if (!(await chrome.permissions.contains(permissionFor(server)))) return { problem: "permission" };
+  const signal = AbortSignal.timeout(timeoutMs);
+  const response = await fetch(`${server}/api/v1/score`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+    body: JSON.stringify({ comments: texts.map((text) => ({ text })), sensitivity }),
+    credentials: "omit",
+    referrerPolicy: "no-referrer",
+    // Comments go to the address that the viewer chose, and nowhere else.
+    redirect: "manual",
+    cache: "no-store",
+    signal,
+  }).catch(() => undefined);
+  if (!response) return { problem: signal.aborted ? "slow" : "unreachable" };
+  if (!response.ok) return refusal(response);
+  try {
+    const { results } = await response.json();
+    if (results.length !== texts.length) return { problem: "not_replyguard" };
+    return { results: texts.map((text, place) => verdictOn(text, results[place])) };
+  } catch {
+    return { problem: signal.aborted ? "slow" : "not_replyguard" };
+  }
 }
 
-/** @returns {Promise<{problem?: Problem}>} */
-async function checkServer() {
-  const settings = await loadSettings();
-  const earlier = await lastFailure(settings);
-  if (earlier?.problem === "busy" && earlier.retryAt > Date.now()) return earlier;
+/**
+ * @param {Response} response
+ * @returns {Attempt}
+ */
+function refusal({ status, headers }) {
+  if (status === 401) return { problem: "token", waitMs: REFUSED_TOKEN_WAIT_MS };
+  if (status === 429) {
+    const waitMs = Math.min(Number(headers.get("Retry-After")) * 1000 || 0, LONGEST_RETRY_AFTER_MS);
+    return { problem: "busy", waitMs };
+  }
+  if ([403, 413, 422].includes(status)) return { problem: "refused" };
+  return { problem: status >= 500 ? "failing" : "not_replyguard" };
+}
 
-  const { body, problem = "not_replyguard" } = await callApi(settings, "status");
-  if (!body?.limits) return { problem };
-  // A server can answer here and still fail to score. Only scoring shows that this is over.
-  if (earlier?.problem === "failing" && earlier.retryAt > Date.now()) return earlier;
-  await forgetFailure();
-  return {};
+/**
+ * @param {string} text
+ * @param {ApiVerdict} verdict
+ * @returns {Verdict}
+ */
+function verdictOn(text, { review, spam, topic, kinds, spans, unchecked }) {
+  // Spans count code points, and JavaScript strings do not.
+  const words = spans.map((span) => [...text].slice(...span).join(""));
+  // Without a thread, `review` says whether its own words reach the viewer's sensitivity.
+  return { abusive: review, spam: Boolean(spam), topic, kinds, words, unchecked };
 }

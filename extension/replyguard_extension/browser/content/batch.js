@@ -31,20 +31,8 @@ class Batch {
     this.#characters += piece.characters;
   }
 
-  /**
-   * The ids are only places in the request, and authors stay out: one of them may be the viewer.
-   * @param {string} title
-   * @returns {SentComment[]}
-   */
-  toSend(title) {
-    return [...this.pieces.values()].flatMap(([{ comments, parents }], thread) =>
-      comments.map(({ text }, place) => ({
-        id: `${thread}-${place}`,
-        text,
-        ...(place > 0 && { parent_id: `${thread}-${parents[place]}` }),
-        ...(title && { video_title: title }),
-      })),
-    );
+  get texts() {
+    return [...this.pieces.values()].flatMap(([{ comments }]) => comments.map(({ text }) => text));
   }
 
   /**

@@ -51,11 +51,8 @@ class Policy {
 
     const { topic } = verdict;
     if (verdict.unchecked) return { ...unchecked(whyUnchecked(verdict.unchecked)), topic };
-    if (verdict.abusive) return this.#abuse(comment, topic, whyAbusive(verdict), drivingWords(text, verdict));
-    if (!verdict.review) return { state: "clean", topic };
-    if (this.settings[topic] === "off") return { state: "review", topic };
-    const why = "Not abusive by its own words, but borderline in this thread or at your sensitivity.";
-    return { state: "review", topic, view: "faint", label: `Borderline · ${CATEGORIES[topic]}`, why };
+    if (verdict.abusive) return this.#abuse(comment, topic, whyAbusive(verdict), drivingWords(verdict));
+    return { state: "clean", topic };
   }
 
   /**
@@ -117,17 +114,11 @@ function whyAbusive({ kinds }) {
   return `Reads as ${names.join(" and ") || "abuse"}`;
 }
 
-/**
- * @param {string} text
- * @param {Verdict} verdict
- */
-function drivingWords(text, { spans }) {
-  // Spans count code points, and JavaScript strings do not.
-  const points = [...text];
-  const quotes = spans.map(
-    ([start, end]) =>
-      points.slice(start, Math.min(end, start + LONGEST_QUOTE)).join("") +
-      (end - start > LONGEST_QUOTE ? "…" : ""),
-  );
+/** @param {Verdict} verdict */
+function drivingWords({ words }) {
+  const quotes = words.map((word) => {
+    const points = [...word];
+    return points.length > LONGEST_QUOTE ? `${points.slice(0, LONGEST_QUOTE).join("")}…` : word;
+  });
   return [...new Set(quotes)].slice(0, MOST_QUOTES);
 }

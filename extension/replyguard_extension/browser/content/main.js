@@ -81,3 +81,4 @@ addEventListener("pageshow", ({ persisted }) => {
   if (persisted) applySettings();
 });
 applySettings();
+chrome.runtime.sendMessage({ type: "score", texts: [] }).catch(() => {});

@@ -63,7 +63,7 @@ class Scorer {
 
   /** Stop backing off, because the settings changed or the server is back. */
   retry() {
-    if (this.#state !== "asking") this.#later("looking", VIEW_TIMEOUT_MS);
+    if (this.#state !== "asking" && this.#waiting.size) this.#later("looking", VIEW_TIMEOUT_MS);
   }
 
   /**
@@ -96,7 +96,7 @@ class Scorer {
     this.#state = "asking";
     const title = youtube.videoTitle();
     const batch = this.#takeBatch([settings.server, settings.sensitivity, title].join("\n"));
-    const retryAt = batch.pieces.size ? await this.#ask(batch, title, settings) : 0;
+    const retryAt = batch.pieces.size ? await this.#ask(batch, settings) : 0;
     // The failure says nothing about settings that have changed since.
     if (retryAt && settings === this.#page.settings()) this.#later("backing off", retryAt - Date.now());
     else this.#later("looking", 0);
@@ -144,18 +144,17 @@ class Scorer {
 
   /**
    * @param {Batch} batch
-   * @param {string} title
    * @param {Settings} settings
    * @returns {Promise<number>} When to try again, or 0 after an answer.
    */
-  async #ask(batch, title, { sensitivity }) {
+  async #ask(batch, { sensitivity }) {
     this.#patience ||= setTimeout(() => this.#setAway(true), PATIENCE_MS);
     /** @type {{results: Verdict[]} | Failure | undefined} */
     let answer;
     try {
       answer = await chrome.runtime.sendMessage({
         type: "score",
-        comments: batch.toSend(title),
+        texts: batch.texts,
         sensitivity,
       });
     } catch {

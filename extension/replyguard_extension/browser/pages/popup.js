@@ -4,6 +4,7 @@ import { addCategories, bindSettings, byId } from "./controls.js";
 import { showServerState } from "./server-state.js";
 
 const REFRESH_MS = 400;
+const RECHECK_MS = 2000;
 
 /**
  * @param {"summary" | "jump" | "retry"} type
@@ -15,9 +16,9 @@ async function askPage(type) {
 }
 
 /** @param {Summary["counts"]} counts */
-function describe({ all, review, unchecked, waiting }) {
+function describe({ all, unchecked, waiting }) {
   if (!all) return "No comments yet. They are checked as YouTube loads them.";
-  const parts = Object.entries({ borderline: review, "not checked": unchecked, waiting })
+  const parts = Object.entries({ "not checked": unchecked, waiting })
     .filter(([, count]) => count)
     .map(([name, count]) => `${count} ${name}`);
   return `${[`${all} ${all === 1 ? "comment" : "comments"} loaded`, ...parts].join(", ")}.`;
@@ -31,9 +32,15 @@ async function showPage() {
   byId("jump").disabled = !categories.some((category) => counts?.[category]);
   byId("unreadable").hidden = paused || !summary?.unreadable;
   byId("page").hidden = !byId("unreadable").hidden && !counts?.all;
-  if (paused) byId("page").textContent = "Paused. Nothing is sent or marked.";
+  if (paused) byId("page").textContent = "Paused. Nothing is checked or marked.";
   else if (counts) byId("page").textContent = describe(counts);
   else byId("page").textContent = "Open a YouTube page. If this is one, reload it.";
+}
+
+async function followState(wasReady = false) {
+  const isReady = await showServerState();
+  if (isReady && !wasReady) askPage("retry");
+  setTimeout(followState, RECHECK_MS, isReady);
 }
 
 addCategories();
@@ -42,4 +49,4 @@ byId("jump").addEventListener("click", () => askPage("jump"));
 byId("options").addEventListener("click", () => chrome.runtime.openOptionsPage());
 showPage();
 setInterval(showPage, REFRESH_MS);
-if (await showServerState()) askPage("retry");
+followState();

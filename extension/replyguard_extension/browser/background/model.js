@@ -1,0 +1,184 @@
+// Runs the files of the packaged model, as the detector's portable/ does. Every number is in model.json.
+
+import { InferenceSession, Tensor, env } from "../libraries/ort.wasm.bundle.min.mjs";
+import { Tokenizer } from "../libraries/tokenizers.mjs";
+
+// A service worker cannot start others.
+env.wasm.numThreads = 1;
+
+/** @type {Topic[]} */
+const TOPICS = ["politics", "religion", "other"];
+
+/**
+ * @typedef {object} Reading What the networks make of one window of tokens.
+ * @property {number[]} probabilities For each of the manifest's columns.
+ * @property {number[]} languages How many tokens are in each.
+ * @property {number[]} marked The places of the tokens that hurt, in the whole text.
+ */
+
+/** @param {string} name */
+const file = (name) => fetch(new URL(`../model/${name}`, import.meta.url));
+
+/** @param {string} name */
+async function open(name) {
+  const bytes = await (await file(name)).arrayBuffer();
+  // ONNX Runtime makes its own copy. Freed at once, ours does not add to the peak of memory.
+  return InferenceSession.create(bytes).finally(() => bytes.transfer(0));
+}
+
+export class Model {
+  /** @type {InferenceSession[]} Each is opened when it is first needed. */
+  #encoders = [];
+
+  static async load() {
+    const [manifest, tokenizer, screener] = await Promise.all([
+      file("model.json").then((response) => response.json()),
+      file("tokenizer.json").then(async (response) => new Tokenizer(await response.json(), {})),
+      open("screener.onnx"),
+    ]);
+    return new Model(manifest, tokenizer, screener);
+  }
+
+  /**
+   * @param {ModelManifest} manifest
+   * @param {Tokenizer} tokenizer
+   * @param {InferenceSession} screener
+   */
+  constructor(manifest, tokenizer, screener) {
+    this.manifest = manifest;
+    this.tokenizer = tokenizer;
+    this.screener = screener;
+  }
+
+  /** @param {number} route */
+  async encoder(route) {
+    return (this.#encoders[route] ??= await open(this.manifest.encoders[route]));
+  }
+
+  /**
+   * One call at a time: ONNX Runtime keeps a run's inputs on one stack.
+   * @param {string} text
+   * @param {Settings["sensitivity"]} sensitivity
+   * @returns {Promise<Verdict>}
+   */
+  async judge(text, sensitivity) {
+    const { columns, thresholds, kind_thresholds, default_kinds } = this.manifest;
+    const { ids, tokens } = this.tokenizer.encode(text.toWellFormed());
+    /** @type {Reading[]} */
+    const readings = [];
+    for (const [start, end] of this.#cuts(ids)) readings.push(await this.#read(ids.slice(start, end), start));
+    /** @param {string} name */
+    const column = (name) => readings.map(({ probabilities }) => probabilities[columns.indexOf(name)]);
+    /** @param {string} name */
+    const score = (name) => Math.max(...column(name));
+
+    const topic = highest(TOPICS, (name) => sum(column(name)));
+    const spam = score("spam") >= thresholds.spam;
+    // Another language never hides abuse or spam in the part that the model can read.
+    const unread = !spam && score("abusive") < thresholds.medium && this.#unreadLanguage(readings);
+    const unchecked = unread ? `language:${unread}` : null;
+    if (unchecked || score("abusive") < thresholds[sensitivity]) {
+      return { abusive: false, spam, topic, kinds: [], words: [], unchecked };
+    }
+    const sure = Object.keys(kind_thresholds).filter((kind) => score(kind) >= kind_thresholds[kind]);
+    const kinds = sure.length ? sure : [highest(default_kinds, score)];
+    const enough = Math.min(score("abusive"), thresholds.medium);
+    const marked = column("abusive").flatMap((abuse, place) =>
+      abuse >= enough ? readings[place].marked : [],
+    );
+    return { abusive: true, spam, topic, kinds, words: this.#asTyped(text, tokens, marked), unchecked };
+  }
+
+  /**
+   * At the end of a sentence where there is one. Elsewhere windows overlap.
+   * @param {number[]} ids
+   */
+  *#cuts(ids) {
+    const { size, overlap, sentence_ends } = this.manifest.windows;
+    let start = 0;
+    while (ids.length - start > size) {
+      const limit = start + Math.min(size, Math.floor((ids.length - start) / 2) + 2 * overlap);
+      const end = start + 1 + ids.slice(start, limit).findLastIndex((id) => sentence_ends.includes(id));
+      const endsSentence = end > start + Math.floor(size / 3);
+      yield [start, endsSentence ? end : limit];
+      start = endsSentence ? end : limit - overlap;
+    }
+    yield [start, ids.length];
+  }
+
+  /**
+   * The screener settles most windows, and routes the rest. Of two encoders, the higher score counts.
+   * @param {number[]} window
+   * @param {number} start
+   * @returns {Promise<Reading>}
+   */
+  async #read(window, start) {
+    const ids = new Tensor("int64", window.length ? window : [0], [1, window.length || 1]);
+    const { logits, evidence, routes, languages, probabilities } = await this.screener.run({ ids });
+    /** @type {{scores: number[], marks: number[]}[]} */
+    const encoded = [];
+    for (const [route, isTaken] of values(routes).entries()) {
+      if (!isTaken) continue;
+      const outputs = await (await this.encoder(route)).run({ ids, logits, evidence });
+      encoded.push({ scores: values(outputs.probabilities), marks: values(outputs.marks) });
+    }
+    if (!encoded.length) encoded.push({ scores: values(probabilities), marks: [] });
+    const worst = highest(encoded, ({ scores }) => scores[this.manifest.columns.indexOf("abusive")]);
+    return {
+      probabilities: worst.scores.map((_, column) =>
+        Math.max(...encoded.map(({ scores }) => scores[column])),
+      ),
+      languages: values(languages),
+      marked: worst.marks.flatMap((isMarked, token) => (isMarked ? start + token : [])),
+    };
+  }
+
+  /** @param {Reading[]} readings */
+  #unreadLanguage(readings) {
+    const { codes, read, unread_share, unread_tokens } = this.manifest.languages;
+    /** @param {string} code */
+    const tokens = (code) => sum(readings.map(({ languages }) => languages[codes.indexOf(code)]));
+    const others = codes.filter((code) => !read.includes(code));
+    const most = Math.max(unread_share * sum(codes.map(tokens)), unread_tokens);
+    return sum(others.map(tokens)) > most && highest(others, tokens);
+  }
+
+  /**
+   * This tokenizer gives no offsets, so each marked word is looked for between the text's spaces.
+   * One that was spelt out across them is given as the model read it.
+   * @param {string} text
+   * @param {string[]} tokens
+   * @param {number[]} marked
+   */
+  #asTyped(text, tokens, marked) {
+    const typed = [...new Set(text.split(/\s+/))].map((part) => part.replace(/[.,!?:;]{1,9}$/, ""));
+    const readAs = typed.map((part) => wordOfEach(this.tokenizer.tokenize(part.toWellFormed())));
+    const words = wordOfEach(tokens).filter((_, token) => marked.includes(token));
+    return [...new Set(words.map((word) => typed[readAs.findIndex((all) => all.includes(word))] ?? word))];
+  }
+}
+
+/** @param {string[]} tokens */
+function wordOfEach(tokens) {
+  const words = tokens.join(" ").split(/ (?!##)/);
+  return words.flatMap((word) => word.split(" ").fill(word.replaceAll(" ##", "")));
+}
+
+/** @param {Tensor} tensor */
+function values({ data }) {
+  return [.../** @type {Float32Array} */ (data)];
+}
+
+/** @param {number[]} numbers */
+function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => number} measure
+ */
+function highest(items, measure) {
+  return items.reduce((best, item) => (measure(item) > measure(best) ? item : best));
+}
