@@ -68,3 +68,8 @@ def check_page(page):
 
 def press(page, name):
     page.get_by_role("button", name=name).click()
+
+
+def forgive(page, failure):
+    assert page.problems and all(failure in problem for problem in page.problems)
+    page.problems.clear()

@@ -46,7 +46,7 @@ def queue_url(wanted: CommentFilter, **changes: Any) -> str:
 
 def tab_filters(channel: Channel, wanted: CommentFilter) -> dict[Tab, CommentFilter]:
     """What each tab would list, in the same period."""
-    tabs = {tab: wanted.changed(tab=tab, copies=None) for tab in Tab}
+    tabs = {tab: wanted.changed(tab=tab, copies=None, campaign=None) for tab in Tab}
     if channel.imported:
         del tabs[Tab.HELD]
     elif wanted.days == QUEUE_DAYS:
@@ -77,6 +77,7 @@ def chips(channel: Channel, wanted: CommentFilter) -> Iterator[tuple[str, str]]:
         "author": wanted.author and (name_of(channel.id, wanted.author) or wanted.author),
         "thread": "One thread",
         "copies": "Copies of one text",
+        "campaign": "One campaign",
         "min_score": f"Score from {wanted.min_score}%",
         "max_score": f"Score up to {wanted.max_score}%",
     }

@@ -32,7 +32,7 @@ blueprint.add_app_template_global(filter_links.SORT_LABELS.get, "sort_label")
 
 def _count(selection: Selection, page: Page) -> Count:
     """A filter is at its slowest when few comments match, and then the page has counted them already."""
-    if page.next_cursor or page.copies or request.args.get("after"):
+    if page.next_cursor or page.copies or page.campaigns or request.args.get("after"):
         return selection.count()
     return Count(len(page.comments))
 

@@ -38,8 +38,8 @@ class RulesForm(NamesForm):
     identity_attack = _treatments("Identity attacks", "Over race, faith, sex, disability and the like")
     sexual = _treatments("Sexual harassment", "Whoever it is aimed at")
     profanity = _treatments("Swearing", "Even when it is friendly")
-    spam = _treatments("Spam and scams", "With campaigns and impersonators, in a tab of their own")
-    link = _treatments("Links", "Any web address. These come to the Spam tab too")
+    spam = _treatments("Spam and scams", "With campaigns and impersonators")
+    link = _treatments("Links", "Any web address, shown as spam")
     blocked_word = _treatments("Blocked words", "From your list below", can_ignore=False)
     blocked_author = _treatments("Authors on the watchlist", "Whatever they write", can_ignore=False)
 

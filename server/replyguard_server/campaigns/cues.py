@@ -1,12 +1,12 @@
 """Wording that gives a comment a part in a sales talk. A cue alone never makes a comment spam."""
 
-from enum import Flag, auto
+from enum import IntEnum, auto
 from itertools import chain, pairwise, product
 
 from replyguard_server.campaigns.marks import is_phone_number, words_of
 
 
-class Cue(Flag):
+class Cue(IntEnum):
     # Someone or something that is said to bring money, health or luck.
     OFFER = auto()
     # How to find them.
@@ -15,7 +15,6 @@ class Cue(Flag):
     WARNING = auto()
 
 
-NO_CUE = Cue(0)
 MESSENGERS = "whatsapp watsapp whatsap telegram telegrams instagram insta ig facebook snapchat gmail"
 
 # An entry is one word or two, and a slash stands between alternatives.
@@ -23,9 +22,11 @@ _ENTRIES = {
     Cue.OFFER: """
         advisor/adviser/advisors/advisers/fiduciary/broker/trader/cfp/portfolio/forex/presale/airdrop,
         financial/investment/trading coach/planner/consultant/analyst/mentor/expert/strategy/signals,
-        a/the/this/licensed professional/coach, her/his trades/signals/strategy/strategies/clients/guidance,
+        a/the/this/your/my/licensed professional/coach,
+        her/his trades/signals/strategy/strategies/clients/guidance,
         trade/trading/invest/investing/invested with, debt free, retirement savings, 10x/50x/100x/1000x,
-        hacker/ebook/herbs/herbal/spell/spells, the/this/banned/forbidden book, book called,
+        ebook/herbal/mycologist/shrooms/psilocybin/psychedelics/microdosing,
+        best/great/ethical hacker, love spell, spell caster, the/this/banned/forbidden book, book called,
         asesor/asesora/inversiones/ganancias/corretor/corretora/investimentos/lucros,
         conseiller/conseillère/courtier/finanzberater/finanzberaterin/investiere/gewinn/gewinne,
         consulente/трейдер/брокер/gacor/maxwin/depo
@@ -34,7 +35,8 @@ _ENTRIES = {
         {MESSENGERS.replace(" ", "/")}, username, user/full name,
         her/his name/website/webpage/page/contact/number/info,
         reach/contact/message/messaged/text/texted/dm/email/emailed/google/googled/searched him/her,
-        him/her up/online, in touch, found/find her, scheduled/booked/schedule a,
+        him/her up/online, look/looked/looking up, in touch, found/find/finding her/him, the name,
+        schedule/scheduled/scheduling/booked a, an appointment, consultation, due diligence,
         contactarla/contactarlo/contatá/contacter/joindre/erreichen/kontaktieren/contattarla/contattarlo
     """,
     Cue.QUESTION: "how/who/please/cómo/como/quién/quem/wie/wer/как/bagaimana",
@@ -58,10 +60,10 @@ _CUES = {
 }
 
 
-def cues_in(text: str, words: tuple[str, ...]) -> Cue:
-    cues = Cue.QUESTION if "?" in text else NO_CUE
+def cues_in(text: str, words: tuple[str, ...]) -> set[Cue]:
+    cues = {_CUES[found] for found in _CUES.keys() & chain(zip(words), pairwise(words))}
+    if "?" in text:
+        cues.add(Cue.QUESTION)
     if any(map(is_phone_number, filter(str.isdigit, words))):
-        cues |= Cue.REFERRAL
-    for found in _CUES.keys() & chain(zip(words), pairwise(words)):
-        cues |= _CUES[found]
+        cues.add(Cue.REFERRAL)
     return cues

@@ -67,7 +67,7 @@ def mark_campaigns(channel_id: int, thread_ids: Collection[str]) -> None:
         *rules.channel_names,
         *rules.owner_names,
         *filter(None, db.session.scalars(titles)),
-        *(post.text for post in posts if post.account == rules.owner_id and not post.is_warning),
+        *(post.text for post in posts if post.account == rules.owner_id and not post.warns),
     ]
     known = {id: campaign_id for id, *_, campaign_id in rows if campaign_id}
     joining: dict[int, int] = {}

@@ -13,14 +13,18 @@ from replyguard_server.rules.flagging import SURE
 # Suspicion is the root of the spam score, so that in an average many faint signs outweigh one loud one.
 SPAM = SPAM_THRESHOLD**0.5
 SUSPECT = 0.3
-BY_AN_OFFER = 0.4
 
 
 # Each search reads most of the comments that the one before it read.
 @lru_cache(maxsize=5000)
-def _read(text: str) -> tuple[tuple[str, ...], Cue]:
+def _read(text: str) -> tuple[tuple[str, ...], set[Cue]]:
     words = words_of(text)
     return words, cues_in(text, words)
+
+
+@lru_cache(maxsize=1000)
+def _names(text: str) -> set[Mark]:
+    return names_in(text, _read(text)[0])
 
 
 @dataclass(eq=False, slots=True)
@@ -36,21 +40,20 @@ class Post:
     is_cleared: bool
 
     words: tuple[str, ...] = field(init=False)
-    cues: Cue = field(init=False)
+    cues: set[Cue] = field(init=False)
     suspicion: float = field(init=False)
+    offers: bool = field(init=False)
+    warns: bool = field(init=False)
 
     def __post_init__(self) -> None:
         self.words, self.cues = _read(self.text)
-        by_cues = BY_AN_OFFER if Cue.OFFER in self.cues else 0
-        self.suspicion = 0 if self.is_cleared else max(self.spam_score**0.5, by_cues)
-
-    @property
-    def is_warning(self) -> bool:
-        """Offers to win back what a scam took speak of scams too."""
-        return Cue.WARNING in self.cues and self.spam_score < SURE
+        self.suspicion = 0 if self.is_cleared else self.spam_score**0.5
+        self.offers = Cue.OFFER in self.cues and not self.is_cleared
+        # Offers to win back what a scam took speak of scams too.
+        self.warns = Cue.WARNING in self.cues and self.spam_score < SURE
 
     def names(self) -> set[Mark]:
-        return names_in(self.text, self.words)
+        return _names(self.text)
 
 
 def count_accounts(posts: Iterable[Post]) -> int:

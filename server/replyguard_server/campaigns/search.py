@@ -12,15 +12,19 @@ from statistics import fmean, median_low
 
 from replyguard_server.campaigns.cues import MESSENGERS
 from replyguard_server.campaigns.marks import PHRASE, Mark, is_contact, marks_in, phrases_in, words_of
-from replyguard_server.campaigns.posts import SUSPECT, Post, count_accounts
+from replyguard_server.campaigns.posts import SPAM, SUSPECT, Post, count_accounts
 from replyguard_server.campaigns.staging import staged_part
 
 ACCOUNTS = 3
 WITHIN = timedelta(days=7)
-# The average suspicion that is needed. The likelier a mark is to be shared by chance, the more.
+# The average suspicion that is needed: for a phrase, and for a full name or a contact.
 FOR_A_PHRASE = 0.55
-FOR_A_WORD = 0.45
-FOR_A_FULL_NAME = 0.25
+FOR_FEW_TEXTS = 0.45
+FOR_MANY_TEXTS = 0.25
+# Talk of a book or a broker adds suspicion, except where everybody talks of them.
+BY_AN_OFFER = 0.4
+USUAL_OFFERS = 0.04
+FEW_OFFERS = 10
 # Bots give capitals to "Trading" too, but most people do not.
 WRITTEN_AS_A_NAME = 0.6
 # Unrelated spam names these, and so does everybody else.
@@ -31,7 +35,7 @@ WELL_KNOWN = (
 
 def find_campaigns(posts: Sequence[Post], own_words: Iterable[str]) -> list[set[Post]]:
     """Posts come in order of time. `own_words` are the channel's, which fans repeat with good reason."""
-    posts = [post for post in posts if not post.is_warning]
+    posts = [post for post in posts if not post.warns]
     threads = defaultdict(list)
     for post in posts:
         threads[post.thread_id].append(post)
@@ -41,44 +45,55 @@ def find_campaigns(posts: Sequence[Post], own_words: Iterable[str]) -> list[set[
 
 
 def _sharing_a_mark(posts: Sequence[Post], own_words: Iterable[str]) -> Iterator[list[Post]]:
-    marks = _repeated_by_suspects(posts)
+    offers_are_usual = sum(post.offers for post in posts) > max(FEW_OFFERS, USUAL_OFFERS * len(posts))
+    by_an_offer = 0 if offers_are_usual else BY_AN_OFFER
+    suspicions = {post: max(post.suspicion, by_an_offer * post.offers) for post in posts}
+    marks = _repeated(post for post in posts if suspicions[post] >= SUSPECT)
     for text in (WELL_KNOWN, *own_words) if marks else ():
         marks.difference_update(marks_in(words_of(text)))
-    bearers = defaultdict(list)
-    for post in posts if marks else ():
-        for mark in marks.intersection(marks_in(post.words)):
-            bearers[mark].append(post)
-    groups = sorted(bearers.items())
-    named = (group for mark, group in groups if len(mark) < PHRASE and _promote(mark, group))
-    # Every phrase of a copied text has the same bearers.
-    copied = dict.fromkeys(tuple(group) for mark, group in groups if len(mark) == PHRASE)
-    alike = (_alike(group) for group in copied if _suspicion(group) >= FOR_A_PHRASE)
-    return filter(_come_together, chain(named, alike))
+    found = []
+    for mark, group in _bearers(marks, posts):
+        # Copies count once, so that repeating a text adds nothing against it.
+        by_text = list({post.words: suspicions[post] for post in group}.values())
+        if len(mark) < PHRASE:
+            found.append(_promoting(mark, group, by_text))
+        elif fmean(by_text) >= FOR_A_PHRASE and max(by_text) >= SPAM:
+            found.append(_alike(group))
+    return filter(_come_together, found)
 
 
-def _repeated_by_suspects(posts: Iterable[Post]) -> set[Mark]:
+def _repeated(suspects: Iterable[Post]) -> set[Mark]:
     first_writers: dict[Mark, str] = {}
     return {
         mark
-        for post in posts
-        if post.suspicion >= SUSPECT
+        for post in suspects
         for mark in chain(post.names(), phrases_in(post.words))
         if first_writers.setdefault(mark, post.account) != post.account
     }
 
 
-def _suspicion(group: Iterable[Post]) -> float:
-    """Copies count once, so that repeating a text adds nothing against it."""
-    return fmean({post.words: post.suspicion for post in group}.values())
+def _bearers(marks: set[Mark], posts: Iterable[Post]) -> list[tuple[Mark, tuple[Post, ...]]]:
+    """Of the many phrases that the same comments share, one is given."""
+    bearers, longest_words = defaultdict(list), {max(mark, key=len) for mark in marks}
+    for post in posts:
+        if not longest_words.isdisjoint(post.words):
+            for mark in marks.intersection(marks_in(post.words)):
+                bearers[mark].append(post)
+    groups = [(mark, tuple(group)) for mark, group in sorted(bearers.items())]
+    return list({(len(mark) == PHRASE or mark, group): (mark, group) for mark, group in groups}.values())
 
 
-def _promote(name: Mark, group: list[Post]) -> bool:
-    is_telling = (is_contact(name) or len(name) > 1) and len({post.words for post in group}) > ACCOUNTS
-    if _suspicion(group) < (FOR_A_FULL_NAME if is_telling else FOR_A_WORD):
-        return False
-    if not is_telling and median_low(post.suspicion for post in group) < SUSPECT:
-        return False
-    return fmean(name in post.names() for post in group) >= WRITTEN_AS_A_NAME
+def _promoting(name: Mark, group: Sequence[Post], suspicions: list[float]) -> list[Post]:
+    is_one_word = len(name) == 1 and not is_contact(name)
+    if is_one_word:
+        is_suspect = median_low(suspicions) >= SUSPECT and sum(one >= SPAM for one in suspicions) > 1
+    else:
+        is_suspect = fmean(suspicions) >= (FOR_MANY_TEXTS if len(suspicions) > ACCOUNTS else FOR_FEW_TEXTS)
+    naming = [post for post in group if is_suspect and name in post.names()]
+    if len(naming) < WRITTEN_AS_A_NAME * len(group):
+        return []
+    # A word of a title, such as "Wealth", is an ordinary word too.
+    return naming if is_one_word else list(group)
 
 
 def _alike(group: Sequence[Post]) -> list[Post]:

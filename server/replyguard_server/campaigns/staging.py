@@ -16,18 +16,23 @@ SUSPECT_OPENING = 0.2
 def staged_part(thread: list[Post]) -> list[Post]:
     """The thread comes in order of time."""
     replies = [post for post in thread if not post.is_top]
-    referrals = [post for post in replies if Cue.REFERRAL in post.cues and not post.is_cleared]
-    suspects = [post for post in thread if post.suspicion >= SUSPECT]
-    sellers = [post for post in suspects if Cue.OFFER in post.cues or post.suspicion >= SPAM]
-    if not referrals or count_accounts(sellers) < 2 or not any(Cue.OFFER in post.cues for post in sellers):
+    referrals = [post for post in replies if _refers(post)]
+    suspects = [post for post in thread if post.offers or post.suspicion >= SUSPECT]
+    sellers = [post for post in suspects if post.offers or post.suspicion >= SPAM]
+    if not referrals or count_accounts(sellers) < 2 or not any(post.offers for post in sellers):
         return []
     questions = list(filter(_asks, replies[: replies.index(referrals[-1])]))
     if not questions or len({*suspects, *questions, *referrals}) < SHARE_WITH_A_PART * len(thread):
         return _naming_the_same([post for post in suspects if not post.is_top])
-    if thread[0].is_top and thread[0].suspicion >= SUSPECT_OPENING:
+    if thread[0].is_top and (thread[0].offers or thread[0].suspicion >= SUSPECT_OPENING):
         return thread
     # The bots have answered a real viewer, as others may have before them.
     return list(dropwhile(lambda post: post not in sellers, replies))
+
+
+def _refers(post: Post) -> bool:
+    gives_full_name = post.offers and any(len(name) > 1 for name in post.names())
+    return gives_full_name or (Cue.REFERRAL in post.cues and not post.is_cleared)
 
 
 def _asks(post: Post) -> bool:

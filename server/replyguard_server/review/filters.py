@@ -54,6 +54,7 @@ class CommentFilter(BaseModel, frozen=True):
     thread: Words | None = None
     # The text_hash that the copies share.
     copies: TextHash | None = None
+    campaign: int | None = Field(None, ge=1, le=LARGEST_ID)
     # The reader's time zone, in which days begin. It is no part of an address.
     zone: ZoneInfo = Field(ZoneInfo("UTC"), exclude=True)
     # So many whole days, of which today is the last; 0 for all time.
@@ -104,7 +105,7 @@ class CommentFilter(BaseModel, frozen=True):
         """Those that this list offers, with its default first. The search index knows only times."""
         if self.q:
             return [Sort.NEWEST, Sort.OLDEST]
-        has_worst = self.tab in (Tab.REVIEW, Tab.SPAM, Tab.HELD) and self.copies is None
+        has_worst = self.tab in (Tab.REVIEW, Tab.SPAM, Tab.HELD) and self.copies is None and not self.campaign
         return [sort for sort in Sort if has_worst or sort is not Sort.WORST]
 
     @property

@@ -1,8 +1,8 @@
 """One page of a selection. A cursor names the last item seen, so a deep page costs no more than the first."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 from sqlalchemy import SQLColumnExpression, func, select, tuple_
@@ -11,16 +11,19 @@ from sqlalchemy.orm import joinedload
 from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.verdict import Kind
 from replyguard_server.database import db
-from replyguard_server.review.filters import LARGEST_ID, Moment, Sort, TextHash
+from replyguard_server.review.campaigns import Campaign, campaigns_of
+from replyguard_server.review.filters import LARGEST_ID, Moment, Sort, Tab, TextHash
 from replyguard_server.review.selection import GROUPED_TABS, AnySelect, Selection
 from replyguard_server.tables.comments import KIND_BITS, StoredComment
 
 PAGE_SIZE = 25
+CAMPAIGNS_ON_A_PAGE = 8
 
 _Number = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 TIME_CURSOR = TypeAdapter(tuple[Moment, _Number])
 RANK_CURSOR = TypeAdapter(tuple[_Number, Moment, _Number])
 PRIORITY_CURSOR = TypeAdapter(tuple[_Number, TextHash])
+CAMPAIGN_CURSOR = TypeAdapter(tuple[Literal["campaign"], _Number])
 
 
 @dataclass
@@ -29,6 +32,8 @@ class Page:
     # For each comment that stands for copies of its text, how many they are in all.
     copies: dict[int, int]
     next_cursor: str | None
+    # For each comment that stands for a campaign, that campaign and one comment for each of its texts.
+    campaigns: dict[int, tuple[Campaign, list[StoredComment]]] = field(default_factory=dict)
 
 
 def page_of(selection: Selection, cursor: str | None) -> Page:
@@ -37,6 +42,8 @@ def page_of(selection: Selection, cursor: str | None) -> Page:
         return _by_rank(selection, cursor, StoredComment.likes, selection.liked)
     if wanted.order is not Sort.WORST:
         return _by_time(selection, cursor)
+    if wanted.tab is Tab.SPAM and (not cursor or cursor.startswith("campaign")):
+        return _campaigns_first(selection, cursor)
     if wanted.tab in GROUPED_TABS:
         return _worst_first(selection, cursor)
     # A held threat is out of the queue, and must not sink among the other holds.
@@ -74,6 +81,19 @@ def _page(selection: Selection, rows: Sequence[Any]) -> Page:
         return Page(comments, {}, None)
     *rank, published_at, id = rows[PAGE_SIZE - 1]
     return Page(comments, {}, "_".join(map(str, [*rank, published_at.isoformat(), id])))
+
+
+def _campaigns_first(selection: Selection, cursor: str | None) -> Page:
+    _, before = _parse(CAMPAIGN_CURSOR, cursor) or (None, None)
+    campaigns = campaigns_of(selection, before, CAMPAIGNS_ON_A_PAGE)
+    is_full = len(campaigns) == CAMPAIGNS_ON_A_PAGE
+    page = Page([], {}, f"campaign_{campaigns[-1].id}") if is_full else _worst_first(selection, None)
+    for campaign in reversed(campaigns):
+        shown = load_comments(selection.channel_id, list(campaign.copies))
+        page.comments.insert(0, shown[0])
+        if len(campaign.comment_ids) > 1:
+            page.campaigns[shown[0].id] = (campaign, shown)
+    return page
 
 
 def _worst_first(selection: Selection, cursor: str | None) -> Page:

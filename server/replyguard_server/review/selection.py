@@ -85,14 +85,15 @@ class Selection:
         return query.where(follows(tuple_(*place), after)) if after else query
 
     def by_priority(self, *columns: Any) -> AnySelect:
-        return self.select(*columns, index=GROUPED_TABS[self.wanted.tab][0])
+        return self.select(*columns, index=GROUPED_TABS[self.wanted.tab][0]).where(self._on_its_own)
 
     def liked(self, *columns: Any) -> AnySelect:
         index = indexes.ALL_BY_LIKES if self.wanted.tab is Tab.ALL else None
         return self.select(*columns, index=index).where(indexes.LIKED)
 
     def copies_of(self, text_hashes: Collection[int], *columns: Any) -> AnySelect:
-        return self.select(*columns, index=self._text_index).where(StoredComment.text_hash.in_(text_hashes))
+        query = self.select(*columns, index=self._text_index)
+        return query.where(StoredComment.text_hash.in_(text_hashes), self._on_its_own)
 
     def count(self, *conditions: ColumnElement[bool]) -> Count:
         limit = SEARCH_COUNT_LIMIT if self.wanted.q else COUNT_LIMIT
@@ -115,6 +116,8 @@ class Selection:
             return indexes.NOTABLE_BY_TIME
         if preferred is not None:
             return preferred
+        if wanted.tab is Tab.SPAM and wanted.campaign:
+            return indexes.SPAM_BY_CAMPAIGN
         if wanted.copies is not None and self._text_index is not None:
             return self._text_index
         if wanted.tab is Tab.ABUSIVE and (wanted.video or wanted.topic):
@@ -122,6 +125,11 @@ class Selection:
         if wanted.tab is Tab.ALL and (wanted.video or wanted.language):
             return indexes.ALL_BY_VIDEO if wanted.video else indexes.ALL_BY_LANGUAGE
         return TABS[wanted.tab][1]
+
+    @property
+    def _on_its_own(self) -> ColumnElement[bool]:
+        """A campaign's comments are on its card, and so on no other."""
+        return StoredComment.campaign_id.is_(None) if self.wanted.tab is Tab.SPAM else true()
 
     @property
     def _text_index(self) -> Index | None:
@@ -142,6 +150,7 @@ class Selection:
             (StoredComment.video_id, wanted.video),
             (StoredComment.thread_id, wanted.thread),
             (StoredComment.text_hash, wanted.copies),
+            (StoredComment.campaign_id, wanted.campaign),
         ]:
             if value is not None:
                 yield column == value

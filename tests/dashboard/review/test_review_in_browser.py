@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from replyguard_server.tables.comments import Action
-from tests.dashboard.browsing import DESKTOP, PHONE, check_page
+from tests.dashboard.browsing import DESKTOP, PHONE, check_page, forgive
 from tests.dashboard.comments import actions_on, add_video, comment, connect, edit, save
 from tests.support.processes import wait_for
 
@@ -157,11 +157,6 @@ def test_the_queue_is_accessible_in_each_of_its_states(site, channel, page):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Filters").click()
     check_page(page)
-
-
-def forgive(page, failure):
-    assert page.problems and all(failure in problem for problem in page.problems)
-    page.problems.clear()
 
 
 def test_only_the_text_and_the_comments_that_were_shown_are_decided(site, insults, page):

@@ -59,6 +59,17 @@ def test_what_the_channel_or_many_fans_say_is_no_mark_of_a_campaign():
     assert found([*lines, *((f"Take {n} of Odile Farrowby was fun", 0) for n in range(20))]) == []
 
 
+def test_praise_of_one_book_is_a_campaign_except_where_everybody_talks_of_books():
+    lines = [(f"{start} the book Silent Codes", 0.01) for start in ("Get", "I love", "Try", "They hide")]
+    assert found(lines) == [[0, 1, 2, 3]]
+    assert found([*lines, *((f"I liked part {n} of the book", 0.01) for n in range(20))]) == []
+
+
+def test_an_ordinary_use_of_a_word_from_a_promoted_title_stays_out():
+    lines = [(f"{start} Ledger of Wealth", 0.9) for start in ("Get the", "I love the", "They hide the")]
+    assert found([*lines, ("Health matters more than wealth", 0.1)]) == [[0, 1, 2]]
+
+
 def test_unrelated_spam_is_not_joined_by_a_messenger_or_by_one_comment():
     lines = [
         (f"{start} {name} on Telegram", 0.9)

@@ -58,7 +58,9 @@ async function showEdits(error, cards) {
   if (!(error instanceof Refusal && error.answer.html && error.answer.cards)) throw error;
   // The edited comment may have been one of these copies.
   for (const card of cards) delete card.dataset.copies;
-  replaceCards(error.answer.cards);
+  // A campaign's card has to be made anew, without the edited comment.
+  if (cards.some((card) => card.dataset.members)) await reload();
+  else replaceCards(error.answer.cards);
   showMessage("");
   await showDialog({ html: error.answer.html });
   moveTo(currentCard());

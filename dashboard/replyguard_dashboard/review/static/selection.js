@@ -11,7 +11,8 @@ let allMatching = false;
 export const checkboxOf = (card) => /** @type {HTMLInputElement} */ (card.querySelector(".pick input"));
 
 /** @param {HTMLElement[]} cards */
-export const idsOf = (cards) => cards.map((card) => card.dataset.copies ?? card.dataset.id).join(" ");
+export const idsOf = (cards) =>
+  cards.map(({ dataset }) => dataset.members ?? dataset.copies ?? dataset.id).join(" ");
 
 /** @returns {Choice} */
 export const selection = () => ({
@@ -30,7 +31,7 @@ export function fieldsFor(cards) {
     ids: idsOf(others),
     groups: idsOf(groups),
     sizes: groups.map((card) => card.dataset.group).join(" "),
-    texts: cards.map((card) => card.dataset.text).join(" "),
+    texts: cards.map((card) => card.dataset.texts ?? card.dataset.text).join(" "),
   };
 }
 

@@ -21,9 +21,9 @@ INDEXES = {
     "waiting": (f"channel_id priority text_hash {FILTERED}", WAITING),
     "waiting_by_time": (f"channel_id {FILTERED}", WAITING),
     "waiting_copies": (f"channel_id text_hash priority {FILTERED}", WAITING),
-    "spam": (f"channel_id priority text_hash {FILTERED}", SPAM),
+    "spam": (f"channel_id priority text_hash {FILTERED} campaign_id", SPAM),
     "spam_by_time": (f"channel_id {FILTERED}", SPAM),
-    "spam_copies": (f"channel_id text_hash priority {FILTERED}", SPAM),
+    "spam_copies": (f"channel_id text_hash priority {FILTERED} campaign_id", SPAM),
     "campaigns": (f"channel_id campaign_id {FILTERED}", f"{SPAM} AND campaign_id IS NOT NULL"),
     "spam_found": (
         "channel_id published_at video_id",
