@@ -1,5 +1,6 @@
 """Wording that gives a comment a part in a sales talk. A cue alone never makes a comment spam."""
 
+import re
 from enum import IntEnum, auto
 from itertools import chain, pairwise, product
 
@@ -11,6 +12,9 @@ class Cue(IntEnum):
     OFFER = auto()
     # How to find them.
     REFERRAL = auto()
+    # Nobody passes on a helpline in circled digits.
+    DISGUISED_NUMBER = auto()
+    MONEY = auto()
     QUESTION = auto()
     WARNING = auto()
 
@@ -24,7 +28,9 @@ _ENTRIES = {
         financial/investment/trading coach/planner/consultant/analyst/mentor/expert/strategy/signals,
         a/the/this/your/my/licensed professional/coach,
         her/his trades/signals/strategy/strategies/clients/guidance,
-        trade/trading/invest/investing/invested with, debt free, retirement savings, 10x/50x/100x/1000x,
+        trade/trading/invest/investing/invested with, debt free, retirement savings,
+        wealth/money/asset/fund/account manager, six/seven/6/7 figure/figures, passive income,
+        investir/invertir, 10x/50x/100x/1000x,
         ebook/herbal/mycologist/shrooms/psilocybin/psychedelics/microdosing,
         best/great/ethical hacker, love spell, spell caster, the/this/banned/forbidden book, book called,
         asesor/asesora/inversiones/ganancias/corretor/corretora/investimentos/lucros,
@@ -36,7 +42,8 @@ _ENTRIES = {
         her/his name/website/webpage/page/contact/number/info,
         reach/contact/message/messaged/text/texted/dm/email/emailed/google/googled/searched him/her,
         him/her up/online, look/looked/looking up, in touch, found/find/finding her/him, the name,
-        schedule/scheduled/scheduling/booked a, an appointment, consultation, due diligence,
+        schedule/scheduled/scheduling/booked a, an appointment, consultation, due diligence, credentials,
+        contato/contacto/kontakt, her/his line,
         contactarla/contactarlo/contatá/contacter/joindre/erreichen/kontaktieren/contattarla/contattarlo
     """,
     Cue.QUESTION: "how/who/please/cómo/como/quién/quem/wie/wer/как/bagaimana",
@@ -52,6 +59,8 @@ _ENTRIES = {
         詐欺/诈骗/骗子/사기
     """,
 }
+_AMOUNT = re.compile(r"[$€£₹] ?\d|\d(?: ?[$€£₹]|[kK]\b)")
+_STYLED_DIGIT = re.compile("[\u20e3\u2460-\u24ff\u2776-\u2793\U0001d7ce-\U0001d7ff]")
 _CUES = {
     words_of(" ".join(words)): cue
     for cue, entries in _ENTRIES.items()
@@ -62,8 +71,12 @@ _CUES = {
 
 def cues_in(text: str, words: tuple[str, ...]) -> set[Cue]:
     cues = {_CUES[found] for found in _CUES.keys() & chain(zip(words), pairwise(words))}
+    if _AMOUNT.search(text):
+        cues.add(Cue.MONEY)
     if "?" in text:
         cues.add(Cue.QUESTION)
     if any(map(is_phone_number, filter(str.isdigit, words))):
         cues.add(Cue.REFERRAL)
+        if _STYLED_DIGIT.search(text):
+            cues.add(Cue.DISGUISED_NUMBER)
     return cues

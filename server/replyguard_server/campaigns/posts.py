@@ -47,7 +47,8 @@ class Post:
 
     def __post_init__(self) -> None:
         self.words, self.cues = _read(self.text)
-        self.suspicion = 0 if self.is_cleared else self.spam_score**0.5
+        least = SPAM if Cue.DISGUISED_NUMBER in self.cues else 0
+        self.suspicion = 0 if self.is_cleared else max(least, self.spam_score**0.5)
         self.offers = Cue.OFFER in self.cues and not self.is_cleared
         # Offers to win back what a scam took speak of scams too.
         self.warns = Cue.WARNING in self.cues and self.spam_score < SURE

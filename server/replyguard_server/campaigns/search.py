@@ -21,6 +21,8 @@ WITHIN = timedelta(days=7)
 FOR_A_PHRASE = 0.55
 FOR_FEW_TEXTS = 0.45
 FOR_MANY_TEXTS = 0.25
+# Or this share of the texts with a contact is plain spam.
+SPAM_WITH_A_CONTACT = 1 / 8
 # Talk of a book or a broker adds suspicion, except where everybody talks of them.
 BY_AN_OFFER = 0.4
 USUAL_OFFERS = 0.04
@@ -33,24 +35,31 @@ WELL_KNOWN = (
 )
 
 
-def find_campaigns(posts: Sequence[Post], own_words: Iterable[str]) -> list[set[Post]]:
+def find_campaigns(posts: Sequence[Post], own_words: Sequence[str]) -> list[set[Post]]:
     """Posts come in order of time. `own_words` are the channel's, which fans repeat with good reason."""
     posts = [post for post in posts if not post.warns]
     threads = defaultdict(list)
     for post in posts:
         threads[post.thread_id].append(post)
-    staged = (staged_part(thread) for thread in threads.values() if len(thread) >= ACCOUNTS)
+
+    def is_local(name: Mark) -> bool:
+        bearers = (post for post in posts if name[0] in post.words and name in marks_in(post.words))
+        return len({post.thread_id for post in bearers}) == 1 and bool(_not_ordinary({name}, own_words))
+
+    staged = (staged_part(thread, is_local) for thread in threads.values() if len(thread) >= ACCOUNTS)
     groups = chain(staged, sorted(_sharing_a_mark(posts, own_words), key=len, reverse=True))
     return _merged({post for post in group if not post.is_cleared} for group in groups if group)
 
 
-def _sharing_a_mark(posts: Sequence[Post], own_words: Iterable[str]) -> Iterator[list[Post]]:
+def _sharing_a_mark(posts: Sequence[Post], own_words: Sequence[str]) -> Iterator[list[Post]]:
     offers_are_usual = sum(post.offers for post in posts) > max(FEW_OFFERS, USUAL_OFFERS * len(posts))
     by_an_offer = 0 if offers_are_usual else BY_AN_OFFER
     suspicions = {post: max(post.suspicion, by_an_offer * post.offers) for post in posts}
     marks = _repeated(post for post in posts if suspicions[post] >= SUSPECT)
-    for text in (WELL_KNOWN, *own_words) if marks else ():
-        marks.difference_update(marks_in(words_of(text)))
+    marks.update(
+        name for post in posts if post.suspicion >= SPAM for name in post.names() if is_contact(name)
+    )
+    marks = _not_ordinary(marks, own_words)
     found = []
     for mark, group in _bearers(marks, posts):
         # Copies count once, so that repeating a text adds nothing against it.
@@ -60,6 +69,10 @@ def _sharing_a_mark(posts: Sequence[Post], own_words: Iterable[str]) -> Iterator
         elif fmean(by_text) >= FOR_A_PHRASE and max(by_text) >= SPAM:
             found.append(_alike(group))
     return filter(_come_together, found)
+
+
+def _not_ordinary(marks: set[Mark], own_words: Sequence[str]) -> set[Mark]:
+    return marks and marks.difference(*(marks_in(words_of(text)) for text in (WELL_KNOWN, *own_words)))
 
 
 def _repeated(suspects: Iterable[Post]) -> set[Mark]:
@@ -89,6 +102,8 @@ def _promoting(name: Mark, group: Sequence[Post], suspicions: list[float]) -> li
         is_suspect = median_low(suspicions) >= SUSPECT and sum(one >= SPAM for one in suspicions) > 1
     else:
         is_suspect = fmean(suspicions) >= (FOR_MANY_TEXTS if len(suspicions) > ACCOUNTS else FOR_FEW_TEXTS)
+    if is_contact(name) and fmean(one >= SPAM for one in suspicions) >= SPAM_WITH_A_CONTACT:
+        is_suspect = True
     naming = [post for post in group if is_suspect and name in post.names()]
     if len(naming) < WRITTEN_AS_A_NAME * len(group):
         return []

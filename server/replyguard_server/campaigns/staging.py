@@ -1,20 +1,29 @@
 """Finds the comments of a thread that act out a recommendation: one praises, one asks whom, and one tells."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import dropwhile
 
 from replyguard_server.campaigns.cues import Cue
+from replyguard_server.campaigns.marks import Mark, is_contact, marks_in
 from replyguard_server.campaigns.posts import SPAM, SUSPECT, Post, count_accounts
 
 # With fewer parts in the play, it is an ordinary thread that has some spam in it.
 SHARE_WITH_A_PART = 0.5
-WORDS_IN_A_QUESTION = 40
+LONGEST_PLAY = 25
+WORDS_IN_A_LINE = 40
 # A top comment that opens such a play says little more than that money is hard to make.
 SUSPECT_OPENING = 0.2
 
 
-def staged_part(thread: list[Post]) -> list[Post]:
-    """The thread comes in order of time."""
+def staged_part(thread: list[Post], is_local: Callable[[Mark], bool]) -> list[Post]:
+    """The thread comes in order of time. `is_local` tells whether a name stands in no other thread."""
+    naming = _talking_up(thread, is_local)
+    return max(_selling(thread), _from_the_opening(thread, naming) if naming else [], key=len)
+
+
+def _selling(thread: list[Post]) -> list[Post]:
+    """Where several accounts make offers, and one says where to go."""
     replies = [post for post in thread if not post.is_top]
     referrals = [post for post in replies if _refers(post)]
     suspects = [post for post in thread if post.offers or post.suspicion >= SUSPECT]
@@ -24,10 +33,37 @@ def staged_part(thread: list[Post]) -> list[Post]:
     questions = list(filter(_asks, replies[: replies.index(referrals[-1])]))
     if not questions or len({*suspects, *questions, *referrals}) < SHARE_WITH_A_PART * len(thread):
         return _naming_the_same([post for post in suspects if not post.is_top])
-    if thread[0].is_top and (thread[0].offers or thread[0].suspicion >= SUSPECT_OPENING):
+    return _from_the_opening(thread, sellers)
+
+
+def _talking_up(thread: list[Post], is_local: Callable[[Mark], bool]) -> list[Post]:
+    """The replies of several accounts that bring up one stranger, where the thread has signs of a sale."""
+    cues = {cue for post in thread if not post.is_cleared for cue in post.cues}
+    has_spam = any(post.suspicion >= SPAM for post in thread)
+    signs = has_spam + (Cue.REFERRAL in cues) + bool(cues & {Cue.MONEY, Cue.OFFER})
+    if signs < 2 or len(thread) > LONGEST_PLAY or not any(map(_asks, thread)):
+        return []
+    lines = [post for post in thread if len(post.words) <= WORDS_IN_A_LINE]
+    for name in sorted(
+        {name for post in lines for name in post.names() if len(name) > 1 or is_contact(name)}
+    ):
+        naming = [post for post in lines if name in marks_in(post.words)]
+        is_suspect = has_spam or any(post.offers or post.suspicion >= SUSPECT for post in naming)
+        if is_suspect and count_accounts(naming) > 1 and not naming[0].is_top and is_local(name):
+            return naming
+    return []
+
+
+def _from_the_opening(thread: list[Post], sellers: list[Post]) -> list[Post]:
+    top = thread[0]
+    if (
+        top.is_top
+        and not top.is_cleared
+        and (top.cues & {Cue.OFFER, Cue.MONEY} or top.suspicion >= SUSPECT_OPENING)
+    ):
         return thread
     # The bots have answered a real viewer, as others may have before them.
-    return list(dropwhile(lambda post: post not in sellers, replies))
+    return list(dropwhile(lambda post: post.is_top or post not in sellers, thread))
 
 
 def _refers(post: Post) -> bool:
@@ -36,7 +72,7 @@ def _refers(post: Post) -> bool:
 
 
 def _asks(post: Post) -> bool:
-    return Cue.QUESTION in post.cues and len(post.words) <= WORDS_IN_A_QUESTION and post.suspicion < SPAM
+    return Cue.QUESTION in post.cues and len(post.words) <= WORDS_IN_A_LINE and post.suspicion < SPAM
 
 
 def _naming_the_same(suspects: list[Post]) -> list[Post]:

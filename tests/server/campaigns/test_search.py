@@ -49,7 +49,13 @@ def test_a_comment_that_reads_clean_joins_the_spam_whose_words_or_contact_it_sha
     lines = [*zip(texts, [0.9, 0.9, 0.01], strict=True), ("You have been picked on enough, ignore them", 0)]
     assert found(lines) == [[0, 1, 2]]
     assert found(lines, accounts=2) == found(lines, apart=timedelta(days=5)) == []
-    assert found([(text, 0.01) for text in texts] * 20) == []
+
+
+def test_repeating_harmless_words_or_a_helpline_is_no_campaign_but_a_disguised_number_is():
+    assert found([("First!", 0.01), (PITCH, 0.01), ("I stan Priest Adumaro", 0.01)] * 20) == []
+    helpline = [(f"{start} 1-800-555-0139", 0.01) for start in ("Please call", "Talk to them:", "Help is at")]
+    assert found(helpline) == []
+    assert found([*helpline, ("❽⓿⓿❺❺❺⓿❶❸❾", 0.01)]) == [[0, 1, 2, 3]]
 
 
 def test_what_the_channel_or_many_fans_say_is_no_mark_of_a_campaign():
@@ -87,6 +93,18 @@ def test_a_staged_thread_is_one_campaign_without_its_victim_or_those_who_warn():
     assert found([("Lovely video", 0), ("Agreed", 0), *PLAY[1:]], thread=True) == [[2, 3, 4, 5]]
     assert found([*PLAY[:3], ("Nobody special, index funds did it", 0), PLAY[4]], thread=True) == []
     assert found([*PLAY, *[("So true", 0)] * 10], thread=True) == []
+
+
+def test_a_stranger_who_is_talked_up_in_one_thread_makes_it_a_campaign_but_a_known_name_does_not():
+    talk = [
+        ("I get $9,000 every week now", 0),
+        ("How?", 0),
+        ("All thanks to Odile Farrowby", 0.9),
+        ("odile farrowby blessed me too", 0),
+    ]
+    assert found(talk, thread=True) == [[0, 1, 2, 3]]
+    assert found(talk, thread=True, own_words=["A talk with Odile Farrowby"]) == []
+    assert found([(text, 0) for text, _ in talk], thread=True) == []
 
 
 @given(
