@@ -36,7 +36,7 @@ VISIBILITIES = {Action.HOLD: Visibility.HELD, Action.REJECT: Visibility.REJECTED
 
 
 def build(texts: Sequence[str], size: int, flagged: float) -> None:
-    """A year of comments. Video 1 has a tenth of them, a third are liked, and one text in 200 is the same spam."""
+    """A year of comments. Video 1 has a tenth, a third are liked, and one text in 200 is the same spam."""
     channel = Channel(title="A big channel", youtube_id=YOUTUBE_ID)
     db.session.add(channel)
     db.session.flush()

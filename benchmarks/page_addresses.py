@@ -32,7 +32,9 @@ def addresses() -> dict[str, list[str]]:
         "Queue and tabs": ["review", *_lists(Tab, [{}])],
         "Deep pages": [
             *_lists(GROUPED_TABS, [{"after": "520_0"}]),
-            *_lists(set(Tab) - set(GROUPED_TABS), [{"after": f"{long_ago.isoformat()}_1"}]),
+            *_lists(set(Tab) - {Tab.HELD, *GROUPED_TABS}, [{"after": f"{long_ago.isoformat()}_1"}]),
+            *_lists([Tab.HELD], [{"after": f"0_{long_ago.isoformat()}_1"}]),
+            *_lists(Tab, [{"sort": "likes", "after": f"1_{long_ago.isoformat()}_1"}]),
             *_lists(Tab, [{"q": "the", "after": f"{long_ago.isoformat()}_1"}]),
         ],
         "Other orders": _lists(

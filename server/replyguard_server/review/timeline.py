@@ -45,9 +45,8 @@ def timeline(abuse: Selection) -> list[Period]:
     """Periods of equal length, from the selection's start or else the first comment. Empty without any."""
     wanted = abuse.wanted
     query, time = _all_comments(abuse)
-    ends = (query.with_only_columns(end(time)).scalar_subquery() for end in (func.min, func.max))
-    earliest, latest = db.session.execute(select(*ends)).one()
-    if earliest is None:
+    earliest, latest = (db.session.scalar(query.with_only_columns(end(time))) for end in (func.min, func.max))
+    if earliest is None or latest is None:
         return []
     if wanted.start:
         earliest, latest = max(earliest, wanted.start), max(latest, now())
