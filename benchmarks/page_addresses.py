@@ -4,6 +4,7 @@ from datetime import timedelta
 from itertools import combinations
 from urllib.parse import urlencode
 
+from replyguard_dashboard.overview.views import PERIODS
 from replyguard_server.clock import now
 from replyguard_server.review.filters import Tab
 from replyguard_server.review.selection import GROUPED_TABS
@@ -51,7 +52,8 @@ def addresses() -> dict[str, list[str]]:
         "Search and a filter": _lists(
             [Tab.REVIEW, Tab.ALL], [{"q": q} | other for q in ("the", "love", "piano") for other in filters]
         ),
-        "Overview": [f"overview?days={days}" for days in (7, 30, 90, 365, 0)],
+        "Overview": [f"overview?days={days}" for days in PERIODS],
+        "The overview's rankings": [f"overview/rankings?days={days}" for days in PERIODS],
         "Video, author, evidence": [
             *("videos/1", "videos/250", f"author?author_id={AUTHOR}", f"evidence?author={AUTHOR}"),
             "comments/500/thread",

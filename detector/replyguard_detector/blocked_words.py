@@ -4,14 +4,17 @@ The entries form a trie, which a comment walks once, keeping every node that som
 The extension's content/blocked-words.js does the same, and tests/blocked_words.json holds both to it.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from replyguard_detector.letters import LETTER_SHAPES, PATTERNS, Letters, Span
 
 # The shapes of letters in scripts that part their words, and those of marks.
 _WORD_LETTER = frozenset("acx0m")
+_WORD_START = re.compile(f"(?<![{''.join(_WORD_LETTER)}]).", re.DOTALL)
 _MARK = frozenset("mn")
 # Steps in the trie that take any number of characters, or none.
 _GAP, _WILDCARD = "gap", "wildcard"
@@ -49,16 +52,31 @@ class BlockedWords:
 
 
 class _Comment(Letters):
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
-        self.masks, self.spacing = self.places("mask"), self.places("spacing")
-        self.fillers = self.spacing | self.places("filler")
+    """Most words are like no entry, so little of this is worked out before a match is under way."""
+
+    @cached_property
+    def masks(self) -> set[int]:
+        return self.places("mask")
+
+    @cached_property
+    def spacing(self) -> set[int]:
+        return self.places("spacing")
+
+    @cached_property
+    def fillers(self) -> set[int]:
+        return self.spacing | self.places("filler")
+
+    @cached_property
+    def _plain_words(self) -> tuple[set[int], set[int]]:
+        return self.places("shortWord"), self.places("foreignWord")
+
+    def readings(self, index: int) -> tuple[str, ...]:
+        written, bare, stands_for, _ = self.letters[index]
+        if written == bare and not stands_for:
+            return (written,)
         # Such a word is more often itself than a disguise: "año" is not "ano", nor is Russian read as Latin.
-        short, foreign = self.places("shortWord"), self.places("foreignWord")
-        self.readings = [
-            (written,) if index in short else (written, bare, *(() if index in foreign else stands_for))
-            for index, (written, bare, stands_for, _) in enumerate(self.letters)
-        ]
+        short, foreign = self._plain_words
+        return (written,) if index in short else (written, bare, *(() if index in foreign else stands_for))
 
     def is_stretched(self, index: int) -> bool:
         """Whether this repeats a letter that comes three times or more. Twice is spelling: "dinner"."""
@@ -106,32 +124,45 @@ class _Trie:
             )
         )
 
+    def _starts(self, comment: _Comment) -> dict[int, list[_Node]]:
+        """The letters at which some entry may begin, each with the roots of those entries."""
+        starts: dict[int, list[_Node]] = {}
+        word_starts = map(re.Match.start, _WORD_START.finditer(comment.shape))
+        for root, indexes in [(self._anywhere, range(len(comment.shape))), (self._word_start, word_starts)]:
+            firsts = root.children.keys()
+            for index in indexes if firsts else ():
+                written, bare, stands_for, _ = comment.letters[index]
+                if not firsts.isdisjoint((_WILDCARD, written, bare, *stands_for)):
+                    starts.setdefault(index, []).append(root)
+        return starts
+
     def find(self, comment: _Comment) -> Iterator[Span]:
         """Every match, as indexes of letters."""
         # Each node reached, with where its match began.
         reached: dict[_Node, int] = {}
+        starts = self._starts(comment)
         for index, shape in enumerate(comment.shape):
-            if self._anywhere.children:
-                _enter(reached, self._anywhere, index)
-            if not index or comment.shape[index - 1] not in _WORD_LETTER:
-                _enter(reached, self._word_start, index)
-            if not reached:
+            if index in starts:
+                for root in starts[index]:
+                    _enter(reached, root, index)
+            elif not reached:
                 continue
             before, reached = reached, {}
-            stretched = comment.is_stretched(index)
-            loop = _WILDCARD if shape in _WORD_LETTER else None if shape in LETTER_SHAPES else _GAP
+            readings, stretched = comment.readings(index), comment.is_stretched(index)
+            is_symbol = shape not in LETTER_SHAPES
+            loop = _WILDCARD if shape in _WORD_LETTER else _GAP if is_symbol else None
             for node, start in before.items():
                 # A mask, as in "f*ck", hides any letter but the first.
-                is_masked = index in comment.masks and start < index
-                for reading in node.children if is_masked else comment.readings[index]:
+                is_masked = is_symbol and start < index and index in comment.masks
+                for reading in node.children if is_masked else readings:
                     if (child := node.children.get(reading)) and reading not in (_GAP, _WILDCARD):
                         _enter(reached, child, start)
-                if node.step == loop or (stretched and node.step in comment.readings[index]):
+                if node.step == loop or (stretched and node.step in readings):
                     _enter(reached, node, start)
             for node, start in reached.items():
                 if node.entries and any(comment.holds(entry, start, index + 1) for entry in node.entries):
                     yield start, index + 1
-            if index in comment.fillers:
+            if is_symbol and index in comment.fillers:
                 for node, start in before.items():
                     if start < index and node.step != _WILDCARD:
                         reached.setdefault(node, start)

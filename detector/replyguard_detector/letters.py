@@ -13,8 +13,11 @@ The extension's content/letters.js does the same, from the same letters.json:
 
 import json
 import unicodedata
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from importlib.resources import files
+from itertools import accumulate, chain, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
@@ -41,16 +44,16 @@ class Letter(NamedTuple):
 
 class Letters:
     def __init__(self, text: str) -> None:
-        self.letters: list[Letter] = []
-        # Where each letter stands in the text.
-        self.spans: list[Span] = []
-        end = 0
-        for cluster in _CLUSTER.findall(text):
-            start, end = end, end + len(cluster)
-            for letter in _fold(cluster):
-                self.letters.append(letter)
-                self.spans.append((start, end))
-        self.shape = "".join(letter.shape for letter in self.letters)
+        # No ASCII character joins another, and searching for clusters would take half the time.
+        self._clusters: Sequence[str] = text if text.isascii() else _CLUSTER.findall(text)
+        self.letters: list[Letter] = list(chain.from_iterable(map(_fold, self._clusters)))
+        self.shape = "".join(map(attrgetter("shape"), self.letters))
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """Where each letter stands in the text."""
+        spans = pairwise(accumulate(map(len, self._clusters), initial=0))
+        return [span for span, cluster in zip(spans, self._clusters, strict=True) for _ in _fold(cluster)]
 
     def places(self, pattern: str) -> set[int]:
         """The indexes of the letters that the named pattern covers."""

@@ -32,17 +32,17 @@ def _summary_of(abuse: Selection) -> dict[str, Any]:
     """What the templates' figures and charts need."""
     periods = timeline.timeline(abuse)
     before = timeline.period_before(abuse)
+    whole = timeline.whole(periods) if periods else None
     return {
         "wanted": abuse.wanted,
         "bars": [_bar(abuse.wanted, period) for period in periods],
-        "whole": timeline.whole(periods) if periods else None,
+        "whole": whole,
         "rate_before": before and before.abuse_rate,
-        "abusive": abuse.total(),
+        "abusive": sum(whole.abusive.values()) + statistics.rejected_unscored(abuse) if whole else 0,
         "threats": abuse.changed(kind=Kind.THREAT).count(),
         "spam": statistics.spam_found(abuse),
         "waiting_spam": abuse.changed(tab=Tab.SPAM).count(),
         "waiting": abuse.changed(tab=Tab.REVIEW).count(),
-        "offenders": statistics.repeat_offenders(abuse),
     }
 
 
@@ -69,12 +69,17 @@ def _bar(wanted: CommentFilter, period: timeline.Period) -> dict[str, Any]:
     }
 
 
+def _requested_days(channel: Channel) -> int:
+    days = request.args.get("days", type=int)
+    if days is None or days not in PERIODS:
+        return 0 if channel.imported else DEFAULT_DAYS
+    return days
+
+
 @blueprint.get("/channels/<int:channel_id>/overview")
 @channel_member
 def index(channel: Channel) -> str:
-    days = request.args.get("days", type=int)
-    if days is None or days not in PERIODS:
-        days = 0 if channel.imported else DEFAULT_DAYS
+    days = _requested_days(channel)
     abuse = _abuse_in(channel, days=days)
     since = abuse.wanted.start or datetime.fromtimestamp(0, UTC)
     recent = list(map(statistics.count_attacks, pile_ons(channel.id, since, PILE_ONS_LOOKED_AT)))
@@ -83,19 +88,33 @@ def index(channel: Channel) -> str:
         periods=PERIODS,
         days=days,
         summary=_summary_of(abuse),
-        videos=statistics.worst_videos(abuse),
         pile_ons=recent[: statistics.RANKED],
         targets=statistics.people_under_attack(recent),
     )
+
+
+@blueprint.get("/channels/<int:channel_id>/overview/rankings")
+@channel_member
+def rankings(channel: Channel) -> dict[str, str]:
+    abuse = _abuse_in(channel, days=_requested_days(channel))
+    html = render_template(
+        "overview/rankings.html",
+        wanted=abuse.wanted,
+        videos=statistics.worst_videos(abuse),
+        offenders=statistics.repeat_offenders(abuse),
+    )
+    return {"html": html}
 
 
 @blueprint.get(f"/channels/<int:channel_id>/videos/<int(max={LARGEST_ID}):video_id>")
 @channel_member
 def video(channel: Channel, video_id: int) -> str:
     video = find_video(channel.id, video_id) or abort(404)
+    abuse = _abuse_in(channel, video=video.id)
     return render_template(
         "overview/video.html",
         video=video,
-        summary=_summary_of(_abuse_in(channel, video=video.id)),
+        summary=_summary_of(abuse),
+        offenders=statistics.repeat_offenders(abuse),
         pile_ons=list(map(statistics.count_attacks, statistics.pile_ons_under(video))),
     )

@@ -18,9 +18,8 @@ def language_name(code: str) -> str:
 def languages_of(channel_id: int) -> list[str]:
     """Their codes. It leaps through the index from each to the next, where DISTINCT would read all of it."""
     language = StoredComment.language
-    first = select(func.min(language).label("code")).filter_by(channel_id=channel_id)
-    first = using(ALL_BY_LANGUAGE, first.where(language.is_not(None)))
-    found = first.cte(recursive=True)
+    first = using(ALL_BY_LANGUAGE, select(func.min(language).label("code")).filter_by(channel_id=channel_id))
+    found = first.where(language.is_not(None)).cte(recursive=True)
     following = first.where(language > found.c.code).scalar_subquery()
     found = found.union_all(select(following).where(found.c.code.is_not(None)))
     return list(filter(None, db.session.scalars(select(found.c.code))))

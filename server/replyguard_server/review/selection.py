@@ -88,8 +88,10 @@ class Selection:
         return self.select(*columns, index=GROUPED_TABS[self.wanted.tab][0]).where(self._on_its_own)
 
     def liked(self, *columns: Any) -> AnySelect:
-        index = indexes.ALL_BY_LIKES if self.wanted.tab is Tab.ALL else None
-        return self.select(*columns, index=index).where(indexes.LIKED)
+        if self.wanted.tab is Tab.ALL:
+            return self.select(*columns, index=indexes.ALL_BY_LIKES).where(indexes.LIKED)
+        # Worded so that PostgreSQL cannot take that index, and look up every comment's tab in the table.
+        return self.select(*columns).where(StoredComment.likes != 0)
 
     def copies_of(self, text_hashes: Collection[int], *columns: Any) -> AnySelect:
         query = self.select(*columns, index=self._text_index)

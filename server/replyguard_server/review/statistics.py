@@ -14,6 +14,7 @@ from replyguard_server.review.selection import Selection
 from replyguard_server.tables.channels import Video
 from replyguard_server.tables.comment_indexes import (
     ABUSE_BY_AUTHOR,
+    ABUSE_BY_TOPIC,
     ABUSE_BY_VIDEO,
     FOUND_SPAM,
     FOUND_SPAM_BY_TIME,
@@ -49,6 +50,13 @@ class Attacks(NamedTuple):
     wanted: CommentFilter
     comments: int
     authors: int
+
+
+def rejected_unscored(abuse: Selection) -> int:
+    """These have no topic, and so are in no bar of a chart."""
+    query = abuse.select(func.count(), index=ABUSE_BY_TOPIC).where(StoredComment.topic.is_(None))
+    total: int = db.session.scalars(query).one()
+    return total
 
 
 def spam_found(selection: Selection) -> int:

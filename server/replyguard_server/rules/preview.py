@@ -10,7 +10,8 @@ from replyguard_server.rules.scored import SCORED, Scored, read_scored
 from replyguard_server.tables.comments import FLAGGED, Action, StoredComment
 from replyguard_server.tables.rules import Category
 
-RECENT_COMMENTS = 1000
+# Blocked words are looked for in each, while the owner waits.
+RECENT_COMMENTS = 500
 
 
 @dataclass

@@ -21,7 +21,8 @@ _undecided = StoredComment.action.is_(None)
 _open = (
     _undecided,
     _is(StoredComment.visibility, Visibility.PUBLISHED),
-    StoredComment.text_hash.is_not(None),
+    # Not text_hash: SQLite would take that for a range, and read a whole index to find one text's copies.
+    StoredComment.text.is_not(None),
 )
 
 WAITING = and_(_is(StoredComment.flag, Flag.ABUSIVE, Flag.REVIEW), *_open)

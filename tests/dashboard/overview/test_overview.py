@@ -134,8 +134,9 @@ def test_offenders_are_counted_by_their_own_words_or_a_rejection(any_app):
         "To review": "9",
         "Unchecked": "1",
     }
-    assert re.findall("<bdi>(.*?)<", section(page, "Repeat offenders")) == ["@troll", "@sly"]
-    assert re.findall("<bdi>(.*?)<", section(page, "Videos with the most abuse")) == ["Stormy", "Calm"]
+    rankings = owner.get("/channels/1/overview/rankings").json["html"]
+    assert re.findall("<bdi>(.*?)<", section(rankings, "Repeat offenders")) == ["@troll", "@sly"]
+    assert re.findall("<bdi>(.*?)<", section(rankings, "Videos with the most abuse")) == ["Stormy", "Calm"]
     assert "community posts, live chat" in page
 
     under_video = figures_in(owner.get(f"/channels/1/videos/{stormy.id}").text)
@@ -156,8 +157,9 @@ def test_a_pile_on_names_its_target_as_attacked_and_opens_the_attacks(site, chan
         db.session.add_all(search.search(video))
         db.session.commit()
     page = owner.get("/channels/1/overview").text
-    assert "@victim" in section(page, "People under attack") and "@victim" not in section(
-        page, "Repeat offenders"
+    assert "@victim" in section(page, "People under attack")
+    assert "@victim" not in section(
+        owner.get("/channels/1/overview/rankings").json["html"], "Repeat offenders"
     )
     link = re.search('href="(.*?)"', section(page, "Pile-ons")).group(1).replace("&amp;", "&")
     assert sorted(listed(owner.get(link))) == [attack.id for attack in attacks]

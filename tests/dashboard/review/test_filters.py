@@ -163,6 +163,7 @@ def test_search_follows_edits_decisions_erasure_and_deletion(any_app):
     for language, score, percent in [("es", 0.2, 20), ("en", 0.5, 50), ("ja", 1, 100)]:
         narrowed = {"language": language, "min_score": percent, "max_score": percent}
         assert after(change(language=language, score=score), q="second", **narrowed) == [1]
+    assert after(change(flag_reason="set_aside"), q="second", tab="set_aside") == [1]
     assert after(change(text=None), q="second") == []
     assert after(change(text="third words"), q="words") == [1]
     assert after(delete(StoredComment), q="words") == []

@@ -159,6 +159,7 @@ def test_nothing_of_another_channel_shows_through(site, channel, outsider):
         f"videos/{video.id}",
         "author?author_id=UCsecret",
         "overview",
+        "overview/rankings",
     ]:
         page = outsider.get(f"/channels/2/{path}").text
         assert "secret" not in page.lower() and "data-action" not in page, path

@@ -88,6 +88,7 @@ def test_markup_stays_text_and_every_page_is_accessible(site, page):
         page.goto(f"/channels/1/{path}")
         if path in ("overview", "videos/1"):
             page.wait_for_selector(".plot-container")
+            expect(page.locator(".ranked").last).to_contain_text(MARKUP)
         expect(page.locator("main")).to_contain_text(MARKUP)
         check_page(page)
         assert page.locator("#injected").count() == 0

@@ -26,7 +26,7 @@ CHANNEL_MEMBER = """
     review.queue review.comments review.states review.thread decisions.preview decisions.decide
     decisions.undo overview.index overview.video authors.author evidence.report status.index status.scan_now
     status.send_now status.retry audit.index audit.entry audit.restored_rejections audit.settle_restored
-    review.live
+    review.live overview.rankings
 """
 CHANNEL_OWNER = """
     members.add_back members.delete_account rules.presets

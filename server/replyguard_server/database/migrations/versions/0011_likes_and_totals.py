@@ -6,7 +6,7 @@ from alembic import op
 revision = "0011"
 down_revision = "0010"
 
-OPEN = "action IS NULL AND visibility = 'published' AND text_hash IS NOT NULL"
+OPEN = "action IS NULL AND visibility = 'published' AND text IS NOT NULL"
 WAITING = f"(flag = 'abusive' OR flag = 'review') AND {OPEN}"
 SPAM = f"flag = 'spam' AND {OPEN}"
 HELD = """action = 'hold' AND (visibility = 'published' OR visibility = 'held')
@@ -45,7 +45,8 @@ POSTGRESQL_QUARTER = "date_bin('15 minutes', published_at, '0001-01-01')"
 
 KNOWN_TAG = "iif({row}.unchecked IS NOT NULL, ' unchecked', '')"
 NEW_TAGS = """ || iif({row}.language != 'en', ' foreign l' || hex({row}.language), '')
-    || iif({row}.score >= 0.49, ' s' || CAST({row}.score * 10 AS INTEGER), '')"""
+    || iif({row}.score >= 0.49, ' s' || CAST({row}.score * 10 AS INTEGER), '')
+    || iif({row}.flag_reason IN ('set_aside', 'kept_text'), ' set_aside', '')"""
 
 
 def upgrade() -> None:
@@ -95,7 +96,9 @@ def _sqlite_search_tags() -> list[str]:
     query = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND name LIKE 'comment_words%'"
     triggers = {}
     for name, definition in op.get_bind().exec_driver_sql(query).all():
-        triggers[name] = definition.replace("unchecked, kind_bits", "unchecked, kind_bits, language, score")
+        triggers[name] = definition.replace(
+            "unchecked, kind_bits", "unchecked, kind_bits, language, score, flag_reason"
+        )
         for row in ("old", "new"):
             known = KNOWN_TAG.format(row=row)
             triggers[name] = triggers[name].replace(known, known + NEW_TAGS.format(row=row))

@@ -8,7 +8,7 @@ down_revision = "0011"
 
 SET_ASIDE = (
     "(flag_reason = 'set_aside' OR flag_reason = 'kept_text') "
-    "AND action IS NULL AND visibility = 'published' AND text_hash IS NOT NULL"
+    "AND action IS NULL AND visibility = 'published' AND text IS NOT NULL"
 )
 
 
