@@ -120,6 +120,7 @@ def test_the_demo_signs_in_by_its_link_keeps_posting_and_touches_no_real_install
     wait_for(lambda: exported() > 300, interval=1)
     spam = f"{server.url}/channels/1/review?tab=spam&days=0"
     wait_for(lambda: "it is another account" in session.get(spam).text, interval=1)
+    assert "cannot tell" not in session.get(f"{server.url}/channels/1/rules").text
     assert 'class="muted likes"' in session.get(f"{server.url}/channels/1/review?tab=all&sort=likes").text
     assert server.stop() == 0
     assert [path.suffix for path in home.iterdir()] == [".log"]

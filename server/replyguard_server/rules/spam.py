@@ -7,6 +7,7 @@ from sqlalchemy import select
 from replyguard_detector.verdict import Verdict
 from replyguard_server.database import db
 from replyguard_server.database.planning import using
+from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comment_indexes import ALL_BY_TIME
 from replyguard_server.tables.comments import SpamReason, StoredComment
 
@@ -47,4 +48,6 @@ def is_scored_without_spam(channel_id: int) -> bool:
         StoredComment.channel_id == channel_id, StoredComment.score.is_not(None)
     )
     latest = scored.order_by(StoredComment.published_at.desc()).limit(1)
-    return bool(db.session.scalar(using(ALL_BY_TIME, latest)))
+    # While a new model scores the channel again, that verdict may be the old one's.
+    is_rescoring = db.session.get_one(Channel, channel_id).rescored_to is not None
+    return not is_rescoring and bool(db.session.scalar(using(ALL_BY_TIME, latest)))

@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 from replyguard_detector.verdict import Kind, Target
+from replyguard_server.database.locks import update_channel
 from replyguard_server.review.evidence import Scope, evidence_among
 from replyguard_server.review.filters import CommentFilter, Tab
 from replyguard_server.review.paging import page_of
@@ -63,7 +64,9 @@ def test_an_empty_list_says_when_spam_waits_or_is_not_looked_for(site, owner, sc
     keep_watch(site, scene.channel)
     scene.post(own=0)
     assert "cannot tell spam" in owner.get("/channels/1/review?tab=spam").text
-    assert "cannot tell swearing" in owner.get("/channels/1/rules").text
+    for rescored_to, is_noted in [("", False), (None, True)]:
+        update_channel(scene.channel.id, rescored_to=rescored_to)
+        assert ("cannot tell swearing" in owner.get("/channels/1/rules").text) is is_noted
     scene.post(own=0, scores={"spam": 0})
     assert "cannot tell swearing" not in owner.get("/channels/1/rules").text
     assert "No spam to review" in owner.get("/channels/1/review?tab=spam").text
