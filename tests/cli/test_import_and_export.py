@@ -70,3 +70,9 @@ def test_a_long_workbook_goes_on_over_further_sheets(monkeypatch):
     monkeypatch.setattr("replyguard_detector.files.writing.SHEET_ROWS", 2)
     rows = [{"id": number, "text": f"bell \a {number}"} for number in range(5)]
     assert texts(b"".join(as_xlsx(rows, ["id", "text"]))) == [row["text"] for row in rows]
+
+
+def test_an_import_keeps_likes(app):
+    with app.app_context(), opened("text,votes\na,7\nb,1.2K\nc,\nd,-1\ne,9999999999999\n") as comments:
+        import_comments(comments, "likes.csv")
+        assert db.session.scalars(select(StoredComment.likes).order_by("text")).all() == [7, 1200, 0, 0, 0]

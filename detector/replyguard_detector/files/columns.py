@@ -32,6 +32,7 @@ OTHER_NAMES = {
         "datetime",
         "date",
     ),
+    "likes": ("likecount", "likes", "votes"),
     "replies": ("replies",),
 }
 KNOWN_NAMES = {name for names in (*TEXT_NAMES, *OTHER_NAMES.values()) for name in names}
@@ -46,6 +47,7 @@ class Columns(NamedTuple):
     video_id: str | None
     video_title: str | None
     time: str | None
+    likes: str | None
     replies: str | None
 
 

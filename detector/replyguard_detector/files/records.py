@@ -29,6 +29,7 @@ class Record(NamedTuple):
     video_id: str | None
     video_title: str | None
     time: str | None
+    likes: str | None
     place: str
     # The row as it stood in the file.
     fields: dict[str, Any]
@@ -68,6 +69,7 @@ def _records(place: str, fields: dict[str, Any], text_column: str | None, spare_
         video_id=cell(columns.video_id),
         video_title=cell(columns.video_title),
         time=" ".join(filter(None, [cell(columns.time), time_of_day])) or None,
+        likes=cell(columns.likes),
         place=place,
         fields=fields,
     )

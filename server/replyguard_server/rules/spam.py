@@ -49,5 +49,5 @@ def is_scored_without_spam(channel_id: int) -> bool:
     )
     latest = scored.order_by(StoredComment.published_at.desc()).limit(1)
     # While a new model scores the channel again, that verdict may be the old one's.
-    is_rescoring = db.session.get_one(Channel, channel_id).rescored_to is not None
+    is_rescoring = db.session.scalar(select(Channel.rescored_to).filter_by(id=channel_id)) is not None
     return not is_rescoring and bool(db.session.scalar(using(ALL_BY_TIME, latest)))

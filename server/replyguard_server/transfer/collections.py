@@ -28,6 +28,7 @@ class ImportedComment:
     video_id: str | None = None
     video_title: str | None = None
     published_at: datetime | None = None
+    likes: int = 0
 
 
 def _optional(text: str | None) -> str | None:
@@ -68,6 +69,7 @@ def _store_batch(
                 "text_hash": hash_text(text),
                 "published_at": comment.published_at or moment,
                 "refreshed_at": moment,
+                "likes": comment.likes,
             }
         )
     insert_comments(rows)

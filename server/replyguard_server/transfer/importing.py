@@ -1,5 +1,6 @@
 """Puts a file of comments into a read-only collection, doubling nothing and overwriting nothing."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 from itertools import count, islice
@@ -21,6 +22,7 @@ from replyguard_server.wording import counted
 
 # Ids, names and titles are indexed, and PostgreSQL refuses a long entry.
 MAX_ID_CHARACTERS = 200
+LIKES = re.compile(r"(\d{1,6}(?:\.\d)?)(K?)")
 
 
 class Imported(NamedTuple):
@@ -59,6 +61,7 @@ def import_comments(
                 video_id=_usable(record.video_id),
                 video_title=record.video_title and record.video_title[:MAX_ID_CHARACTERS],
                 published_at=time_of(record, day_first),
+                likes=_likes(record.likes),
             )
 
     before = _size(collection)
@@ -70,6 +73,12 @@ def import_comments(
 def _thread_id(comments: CommentFile, ids: list[str], head: int) -> str:
     """A thread whose top comment is not in the file keeps that comment's id, as it may come later."""
     return _usable(comments[head].parent_id) or ids[head]
+
+
+def _likes(cell: str | None) -> int:
+    """Some programs write them as YouTube's pages do, such as 1.2K. Anything else counts as none."""
+    found = LIKES.fullmatch(cell or "")
+    return round(float(found[1]) * (1000 if found[2] else 1)) if found else 0
 
 
 def _digest(*parts: str | None) -> str:
