@@ -16,6 +16,7 @@ x-replyguard: &replyguard
     REPLYGUARD_YOUTUBE_DAILY_QUOTA: ${REPLYGUARD_YOUTUBE_DAILY_QUOTA:-}
     REPLYGUARD_MODEL: ${REPLYGUARD_MODEL:-}
     REPLYGUARD_OPEN_API: ${REPLYGUARD_OPEN_API:-}
+    REPLYGUARD_API_ORIGINS: ${REPLYGUARD_API_ORIGINS:-}
     REPLYGUARD_API_REQUESTS_PER_MINUTE: ${REPLYGUARD_API_REQUESTS_PER_MINUTE:-}
     REPLYGUARD_HEARTBEAT_URL: ${REPLYGUARD_HEARTBEAT_URL:-}
   depends_on:
@@ -73,9 +74,11 @@ services:
     profiles: [https]
     image: caddy:2
     restart: unless-stopped
-    command: [caddy, reverse-proxy, --from, "${REPLYGUARD_PUBLIC_URL:-}", --to, "web:8740"]
+    environment:
+      REPLYGUARD_PUBLIC_URL: ${REPLYGUARD_PUBLIC_URL:-}
+      UPSTREAM: web:8740
     ports: ["80:80", "443:443"]
-    volumes: ["certificates:/data"]
+    volumes: ["certificates:/data", "./Caddyfile:/etc/caddy/Caddyfile:ro"]
     depends_on:
       web: { condition: service_healthy }
 

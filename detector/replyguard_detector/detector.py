@@ -52,6 +52,7 @@ class Detector:
     def __init__(self, model: str | Path | None = None) -> None:
         self._folder = find_folder(model)
         self._model, self.hold_threshold = open_model(self._folder)
+        self.languages = tuple(self._model.languages)
         # A thread is scored again whenever it grows, and mostly holds texts already scored.
         self._cache: LRUCache[str, Prediction] = LRUCache(_CACHE_SIZE)
         self._lock = threading.Lock()
@@ -68,9 +69,14 @@ class Detector:
         return digest.hexdigest()[:12]
 
     def score(
-        self, comments: Sequence[Comment], sensitivity: Sensitivity = DEFAULT_SENSITIVITY
+        self, comments: Iterable[Comment | str], sensitivity: Sensitivity = DEFAULT_SENSITIVITY
     ) -> list[Verdict]:
         """A verdict for each comment, in the same order. Pass whole threads, in any order."""
+        if isinstance(comments, str):
+            raise TypeError("score() takes a list. For one text, write score([text]).")
+        return self._score(list(map(_as_comment, comments)), sensitivity)
+
+    def _score(self, comments: Sequence[Comment], sensitivity: Sensitivity) -> list[Verdict]:
         predictions = self._predict(comment.text for comment in comments)
         own = [predictions[comment.text] for comment in comments]
         placed = [
@@ -106,6 +112,14 @@ class Detector:
         with self._lock:
             self._cache.update({new.text: new for new in fresh if len(new.text) <= _LONGEST_CACHED})
         return predictions | {new.text: new for new in fresh}
+
+
+def _as_comment(given: object) -> Comment:
+    if isinstance(given, Comment):
+        return given
+    if isinstance(given, str):
+        return Comment(given)
+    raise TypeError(f"score() takes strings or Comments, and was given a {type(given).__name__}.")
 
 
 def _is_checked(prediction: Prediction) -> bool:

@@ -72,6 +72,10 @@ class Model(Protocol):
     def screener(self) -> "Screener":
         """It tells the language, and gives the wording that learning works on."""
 
+    @property
+    def languages(self) -> Sequence[str]:
+        """The codes of the languages that it reads."""
+
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         """One prediction for each text, with kinds, target and spans from LOWEST_REVIEWABLE up."""
 

@@ -1,5 +1,6 @@
 """Typed settings, read from REPLYGUARD_* environment variables and from .env."""
 
+import re
 import secrets
 from functools import cached_property
 from pathlib import Path
@@ -8,8 +9,16 @@ from typing import Annotated, Any, Self
 from filelock import FileLock
 from flask import current_app, request
 from platformdirs import user_data_path
-from pydantic import AfterValidator, Field, HttpUrl, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from replyguard_detector.errors import ReplyguardError
 
@@ -17,6 +26,19 @@ DATABASE_FILE = "replyguard.db"
 SECRET_KEY_FILE = "secret_key"
 
 WebAddress = Annotated[str, AfterValidator(lambda address: str(HttpUrl(address)).rstrip("/"))]
+
+
+def _check_origin(address: str) -> str:
+    if not re.fullmatch(r"https?://[^/?#@*]+", address):
+        raise ValueError("An origin is like https://example.org, with no path and no wildcard")
+    return address
+
+
+Origins = Annotated[
+    list[Annotated[WebAddress, AfterValidator(_check_origin)]],
+    NoDecode,
+    BeforeValidator(lambda given: given.replace(",", " ").split() if isinstance(given, str) else given),
+]
 
 
 class Settings(BaseSettings):
@@ -43,6 +65,7 @@ class Settings(BaseSettings):
     youtube_daily_quota: int = Field(10_000, gt=0)
 
     open_api: bool = False
+    api_origins: Origins = []
     api_requests_per_minute: int = Field(1200, gt=0)
     heartbeat_url: WebAddress | None = None
     demo: bool = False

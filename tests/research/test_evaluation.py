@@ -22,5 +22,6 @@ def test_evaluate_prints_the_quality_table(tmp_path):
     assert result.exit_code == 0, result.exception
     figures = dict(line.strip("| ").partition(" | ")[::2] for line in result.stdout.splitlines())
     assert float(figures["AUC, surge_toxicity"]) > 90
+    assert float(figures["F1 of TOXICITY, surge_toxicity"]) > 80
     assert figures["Swap test, change in clean comments sent to review"] == "100.0"
     assert figures["Swap test, change in clean comments called abusive"] == "0.0"

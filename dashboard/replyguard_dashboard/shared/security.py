@@ -9,6 +9,7 @@ from flask_wtf import CSRFProtect
 
 from replyguard_dashboard.shared.access import login_manager, optional_account
 from replyguard_server.accounts.sign_ins import LIFETIME
+from replyguard_server.api import is_api_request
 from replyguard_server.rate_limits import init_rate_limits
 from replyguard_server.settings import Settings, current_settings
 
@@ -43,7 +44,7 @@ def init_security(app: Flask) -> None:
 
 
 def is_page_request() -> bool:
-    return not request.path.startswith("/api/") and request.blueprint != "health"
+    return not is_api_request() and request.blueprint != "health"
 
 
 def _is_trusted(host: str) -> bool:

@@ -54,9 +54,10 @@ class PaperModel:
     topics: TopicPerceptron
     stop_words: frozenset[str]
     screener: Screener  # The packaged model's, which tells the language.
+    languages: Sequence[str] = ("en",)
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
-        languages = self.screener.languages(self.screener(texts), ["en"]) if texts else []
+        languages = self.screener.languages(self.screener(texts), self.languages) if texts else []
         return [self._predict(text, *language) for text, language in zip(texts, languages, strict=True)]
 
     def context_shifts(self, comments: Sequence[InThread]) -> list[float]:

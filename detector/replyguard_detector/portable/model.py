@@ -23,6 +23,7 @@ class PortableModel:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
         self._manifest = manifest
         self.screener = Screener(folder, manifest)
+        self.languages: Sequence[str] = manifest["languages"]["read"]
         self._encoders = [Network(folder / name) for name in manifest["encoders"]]
         self._abusive = manifest["columns"].index("abusive")
         self._topics = [topic for topic in Topic if topic in manifest["columns"]]
@@ -78,7 +79,7 @@ class PortableModel:
             (topics / topics.sum(1, keepdims=True)).tolist(),
             self._columns(screened.by_text(np.add, by_window * abuse), self._targets).argmax(1).tolist(),
             screened.by_text(np.maximum, screened.outputs["subject"][:, 0] > 0).tolist(),
-            self.screener.languages(screened, self._manifest["languages"]["read"]),
+            self.screener.languages(screened, self.languages),
             strict=True,
         )
         for text, first, end, score, values, shares, target, names_subject, (language, unread) in rows:

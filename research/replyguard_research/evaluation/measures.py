@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.metrics import f1_score, roc_auc_score
 
 from replyguard_detector import DEFAULT_SENSITIVITY, THRESHOLDS, Comment, Detector
+from replyguard_detector.attributes import attribute_scores
 from replyguard_detector.verdict import SCORE_NAMES
 
 Figures = Iterator[tuple[str, float]]
@@ -24,6 +25,7 @@ def with_verdicts(table: pd.DataFrame, detector: Detector) -> pd.DataFrame:
     return table.assign(
         score=scores,
         flagged=scores >= THRESHOLD,
+        toxicity=[attribute_scores(verdict).get("TOXICITY", 0) for verdict in verdicts],
         held=scores >= detector.hold_threshold,
         unchecked=np.array([bool(verdict.unchecked) for verdict in verdicts], bool),
         found_spam=np.array([bool(verdict.spam) for verdict in verdicts], bool),

@@ -38,7 +38,7 @@ def evaluate(
         report(f"Measuring {name}")
         scores = {needed: scorer(sets[needed].text.tolist()) for needed in NEEDED_SETS}
         theirs = {
-            needed: sets[needed].assign(score=some, flagged=some >= THRESHOLD)
+            needed: sets[needed].assign(score=some, toxicity=some, flagged=some >= THRESHOLD)
             for needed, some in scores.items()
         }
         columns[name] = dict(public_figures(theirs))

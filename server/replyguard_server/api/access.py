@@ -4,7 +4,7 @@ from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from flask import current_app, request
+from flask import Response, current_app, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, Unauthorized
 
@@ -13,6 +13,12 @@ from replyguard_server.settings import current_settings
 
 EXTENSION_SCHEMES = ("chrome-extension://", "moz-extension://")
 PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
+CORS_HEADERS = {
+    # The star stands for every header but Authorization.
+    "Access-Control-Allow-Headers": "*, Authorization",
+    "Access-Control-Expose-Headers": "Retry-After",
+    "Access-Control-Max-Age": "7200",
+}
 
 
 @lru_cache
@@ -54,17 +60,29 @@ def _own_origin() -> str | None:
 
 def refuse_other_origins() -> None:
     origin = request.origin
-    if origin and not origin.startswith(EXTENSION_SCHEMES) and origin != _own_origin():
-        raise Forbidden("Web pages from other origins cannot use this API. Use the extension or a program.")
+    allowed = (_own_origin(), *current_settings().api_origins)
+    if origin and not origin.startswith(EXTENSION_SCHEMES) and origin not in allowed:
+        raise Forbidden("A web page can use this API only if REPLYGUARD_API_ORIGINS names its origin.")
+
+
+def allow_named_origins(response: Response) -> Response:
+    response.vary.add("Origin")
+    if request.origin in current_settings().api_origins:
+        response.headers.update(CORS_HEADERS | {"Access-Control-Allow-Origin": request.origin})
+    return response
+
+
+def bearer_token() -> str | None:
+    credentials = request.authorization
+    return credentials.token if credentials and credentials.type == "bearer" else None
 
 
 def require_token() -> None:
     if not needs_token():
         return
-    credentials = request.authorization
-    if not (credentials and credentials.type == "bearer" and credentials.token):
+    if not (token := bearer_token()):
         raise _unauthorized("This server needs a token, sent as 'Authorization: Bearer TOKEN'.")
-    if not tokens.is_valid(credentials.token):
+    if not tokens.is_valid(token):
         raise _unauthorized("This token is unknown or revoked.")
 
 

@@ -5,7 +5,7 @@ import time
 import traceback
 
 import structlog
-from flask import Response, request
+from flask import Response
 from flask_limiter import RateLimitExceeded
 from werkzeug.exceptions import HTTPException, InternalServerError, TooManyRequests
 
@@ -16,20 +16,13 @@ log = structlog.get_logger()
 
 
 def answer_error(error: Exception) -> Response:
-    http_error = _as_http_error(error)
+    http_error = as_http_error(error)
     problem = Problem(code=http_error.name.lower().replace(" ", "_"), message=http_error.description or "")
     body = ErrorResponse(error=problem).model_dump_json()
     return Response(body, http_error.code, http_error.get_headers(), content_type="application/json")
 
 
-def answer_routing_error() -> Response | None:
-    """A wrong path or method belongs to no blueprint, so the blueprint's handler never sees it."""
-    if isinstance(request.routing_exception, HTTPException) and request.path.startswith("/api/"):
-        return answer_error(request.routing_exception)
-    return None
-
-
-def _as_http_error(error: Exception) -> HTTPException:
+def as_http_error(error: Exception) -> HTTPException:
     if isinstance(error, RateLimitExceeded) and limiter.current_limit:
         seconds = max(1, math.ceil(limiter.current_limit.reset_at - time.time()))
         message = f"The limit is {error.limit.limit.amount:,} requests a minute. Try again in {seconds} s."

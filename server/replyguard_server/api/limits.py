@@ -5,6 +5,7 @@ from ipaddress import ip_network
 from flask import request
 
 from replyguard_server.api.access import is_direct_loopback
+from replyguard_server.rate_limits import limiter
 from replyguard_server.settings import current_settings
 
 MAX_BODY_BYTES = 4 * 2**20
@@ -39,3 +40,8 @@ def caller() -> str:
         return str(ip_network((address, 64), strict=False)) if ":" in address else address
     except ValueError:
         return address
+
+
+rate_limit = limiter.shared_limit(
+    lambda: f"{requests_per_minute()} per minute", scope="api", key_func=caller, cost=request_cost
+)

@@ -8,7 +8,7 @@ from replyguard_server.api.schemas import ErrorResponse
 
 ACCESS_ERRORS = {
     "HTTP_401": (ErrorResponse, "The token is missing, unknown or revoked."),
-    "HTTP_403": (ErrorResponse, "The request came from a web page of another origin."),
+    "HTTP_403": (ErrorResponse, "The request came from a web page whose origin is not allowed."),
     "HTTP_429": (ErrorResponse, "Too many requests. Retry-After gives the seconds to wait."),
 }
 

@@ -13,7 +13,9 @@ from tests.dashboard.comments import add_video, comment, connect, save
 from tests.dashboard.people import client_of
 
 PUBLIC = """
-    health.web_health health.worker_health api.score api.status api.openapi shared.static review.static
+    health.web_health health.worker_health shared.static review.static
+    api.v1.score api.v1.status api.v1.openapi api.perspective.analyze api.perspective.suggest_score
+    api.perspective.discovery
     rules.static overview.static evidence.static viewers.static home.privacy plotly.script viewers.index
     viewers.download accounts.setup accounts.demo accounts.sign_in members.join
 """
@@ -102,7 +104,11 @@ def test_each_route_lets_in_only_those_it_should(site, owner, channel, moderator
 
 def test_every_form_needs_its_csrf_token(site, owner, channel):
     site.config["WTF_CSRF_ENABLED"] = True
-    posts = [address for _, method, address in requests_to(site, channel) if method != "GET"]
-    answers = {address: owner.post(address) for address in posts if not address.startswith("/api/")}
+    posts = [
+        address
+        for endpoint, method, address in requests_to(site, channel)
+        if method != "GET" and not endpoint.startswith("api.")
+    ]
+    answers = {address: owner.post(address) for address in posts}
     assert len(answers) > 30
     assert [address for address, response in answers.items() if "had expired" not in response.text] == []
