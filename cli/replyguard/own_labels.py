@@ -40,7 +40,8 @@ def evaluate_on(labelled: Labelled, model: str | None) -> str:
 
 
 def train_on(labelled: Labelled, out: Path) -> str:
-    before, after = (scores >= THRESHOLDS[DEFAULT_SENSITIVITY] for scores in adapt(labelled, out))
+    both = adapt(labelled.texts, labelled.abusive, out)
+    before, after = (scores >= THRESHOLDS[DEFAULT_SENSITIVITY] for scores in both)
     if (after != labelled.abusive).sum() >= (before != labelled.abusive).sum():
         click.echo("The adapted model does no better than the packaged one. Label more comments.", err=True)
     click.echo(f"To use the adapted model, set REPLYGUARD_MODEL={out}", err=True)

@@ -11,7 +11,6 @@ import numpy as np
 from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.learning.features import Features, Traits
 from replyguard_detector.learning.head import FEWEST_EXAMPLES, Head, fit_head
-from replyguard_detector.learning.labels import Labelled
 from replyguard_detector.learning.preferences import held_out_scores
 from replyguard_detector.model import LOWEST_REVIEWABLE, MANIFEST, Prediction, find_folder, read_manifest
 from replyguard_detector.portable.model import PortableModel
@@ -38,9 +37,8 @@ class AdaptedModel(PortableModel):
         return predictions
 
 
-def adapt(labelled: Labelled, out: Path) -> tuple[np.ndarray, np.ndarray]:
+def adapt(texts: Sequence[str], abusive: np.ndarray, out: Path) -> tuple[np.ndarray, np.ndarray]:
     """Write a model folder. Return each score before, and from a head that has not seen the text."""
-    texts, abusive, _ = labelled
     if len(texts) < FEWEST_EXAMPLES or abusive.all() or not abusive.any():
         raise ReplyguardError(
             f"The file has {abusive.sum():,} abusive and {(~abusive).sum():,} clean comments. "

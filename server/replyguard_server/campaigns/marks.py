@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain, pairwise
 
-from replyguard_detector.letters import Letters
+from replyguard_server.words.letters import Letters
 
 Mark = tuple[str, ...]
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import groupby, pairwise, product, takewhile
 from typing import NamedTuple
 
-from replyguard_detector.blocked_words import BlockedWords
-from replyguard_detector.letters import LETTER_SHAPES, Letters
+from replyguard_server.words.blocked_words import BlockedWords
+from replyguard_server.words.letters import LETTER_SHAPES, Letters
 
 # From so many letters on, a name is rarely shared, rarely met inside another, and known despite a typo.
 LONG = 10

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from replyguard_detector.blocked_words import BlockedWords
 from replyguard_detector.verdict import (
     DEFAULT_SENSITIVITY,
     THRESHOLDS,
@@ -28,6 +27,7 @@ from replyguard_server.rules.spam import MERE_LINK, Spam, find_spam
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import FLAGGED, PARTICIPANT_PRIORITY, THREAT_PRIORITY, Flag, SpamReason
 from replyguard_server.tables.rules import AuthorStanding, Category, ChannelRules, HoldConsent, Standing
+from replyguard_server.words.blocked_words import BlockedWords
 
 # The score for swearing that brings a comment to review, and that for swearing or spam that may hold it.
 LIKELY = 0.5

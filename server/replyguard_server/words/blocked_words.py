@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from replyguard_detector.letters import LETTER_SHAPES, PATTERNS, Letters, Span
+from replyguard_server.words.letters import LETTER_SHAPES, PATTERNS, Letters, Span
 
 # The shapes of letters in scripts that part their words, and those of marks.
 _WORD_LETTER = frozenset("acx0m")

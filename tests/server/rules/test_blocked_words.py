@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from replyguard_detector.blocked_words import BlockedWords
+from replyguard_server.words.blocked_words import BlockedWords
 
 # The extension's test reads the same cases.
-CASES = json.loads((Path(__file__).parents[1] / "blocked_words.json").read_bytes())
+CASES = json.loads((Path(__file__).parents[2] / "blocked_words.json").read_bytes())
 AWKWARD = st.text(st.sampled_from("aak1 *.!'İ\u0430\u200b\u0301ﷺバ🇮🖕\0") | st.characters(), max_size=20)
 
 

@@ -1,0 +1,1 @@
+"""Finds words in any script and through disguises, as the extension does."""
