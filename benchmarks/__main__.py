@@ -8,6 +8,7 @@ BENCHMARKS = [
     "commands",
     "api",
     "extension",
+    "extension_model",
     "pages",
     "scan",
     "spam",

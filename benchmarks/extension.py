@@ -1,9 +1,7 @@
-"""The extension in real Chromium against a real server: time to a mark, long tasks and memory."""
+"""What the extension costs a page in real Chromium: long tasks and memory."""
 
 from contextlib import contextmanager
 from itertools import chain, islice
-from statistics import median, quantiles
-from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
@@ -11,24 +9,11 @@ from benchmarks.setups import argument_parser, endless_threads
 from tests.extension import markup
 from tests.extension.markup import Post
 from tests.extension.viewer import open_viewer
-from tests.support.processes import Server
 
 # The extension does not run on this host.
 WITHOUT_EXTENSION = "https://music.youtube.com/watch?v=video"
 LOAD = 20  # YouTube loads this many threads at a time.
 
-TIME_TO_MARKS = """(html) => new Promise((resolve) => {
-    const list = document.querySelector("[data-threads]");
-    const before = list.lastElementChild;
-    list.insertAdjacentHTML("beforeend", html);
-    (before?.nextElementSibling ?? list).scrollIntoView();
-    const start = performance.now();
-    new MutationObserver((_, observer) => {
-        if (list.querySelector("[data-test]:not([data-replyguard])")) return;
-        observer.disconnect();
-        resolve(performance.now() - start);
-    }).observe(list, {subtree: true, attributeFilter: ["data-replyguard"]});
-})"""
 APPEND = """(html) => {
     document.querySelector("[data-threads]").insertAdjacentHTML("beforeend", html);
     return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
@@ -46,18 +31,6 @@ def take(texts, count):
 
 def row(name, figure):
     print(f"| {name} | {figure} |", flush=True)
-
-
-def time_to_marks(viewer, texts, loads):
-    def load():
-        return viewer.page.evaluate(TIME_TO_MARKS, markup.threads(take(texts, LOAD)))
-
-    viewer.watch([])
-    waits = [load() for _ in range(loads)]
-    figure = f"median {median(waits):.0f} ms, p95 {quantiles(waits, n=20, method='inclusive')[-1]:.0f} ms"
-    row(f"From appearing to the last of {LOAD} marks", figure)
-    cold = [viewer.stop_service_worker() or load() for _ in range(5)]
-    row("The same, with the service worker stopped", f"median {median(cold):.0f} ms")
 
 
 @contextmanager
@@ -128,13 +101,7 @@ def main():
     options = argument_parser(__doc__).parse_args()
     texts = chain.from_iterable(endless_threads(options.data))
     print("| Measure | Result |\n|---|---|")
-    with (
-        TemporaryDirectory() as home,
-        Server(home, "web") as server,
-        sync_playwright() as playwright,
-        open_viewer(playwright, server.url) as viewer,
-    ):
-        time_to_marks(viewer, texts, 5 if options.small else 40)
+    with sync_playwright() as playwright, open_viewer(playwright) as viewer:
         long_tasks(viewer, texts, 200 if options.small else 2000)
         memory(viewer, texts, 10 if options.small else 100)
 

@@ -1,13 +1,13 @@
 // Scores in this browser. The model stays loaded for as long as a tab that used it is on YouTube.
 /* global loadSettings */
 
-import { Model } from "./model.js";
+import { judgeAll } from "./model.js";
 
 // Under the 30 idle seconds after which a browser stops this script, and so frees the model.
 const KEEP_ALIVE_MS = 20_000;
 
-/** @type {Model | undefined} */
-let model;
+/** @type {Worker | undefined} */
+let worker;
 /** @type {Set<number>} */
 const tabs = new Set();
 let timer = 0;
@@ -21,7 +21,9 @@ export async function askModel(message, tab) {
   if (tab !== undefined) tabs.add(tab);
   timer ||= setInterval(keepAlive, KEEP_ALIVE_MS);
   try {
-    return { results: await navigator.locks.request("model", () => judgeAll(message)) };
+    // The screener first, so that comments which come meanwhile wait for no encoder that they do not need.
+    if (!message.texts.length) await inTurn({ type: "score", texts: ["Hello"], sensitivity: "medium" });
+    return { results: await inTurn(message) };
   } catch (error) {
     console.error(error);
     return { problem: "model" };
@@ -29,12 +31,32 @@ export async function askModel(message, tab) {
 }
 
 /** @param {ScoreMessage} message */
-async function judgeAll({ texts, sensitivity }) {
-  model ??= await Model.load();
-  if (!texts.length) for (const route of model.manifest.encoders.keys()) await model.encoder(route);
-  const verdicts = [];
-  for (const text of texts) verdicts.push(await model.judge(text, sensitivity));
-  return verdicts;
+function inTurn(message) {
+  // Chrome runs this script in a worker, which can start no other.
+  const judge = "Worker" in globalThis ? judgeInWorker : judgeAll;
+  return navigator.locks.request("model", () => judge(message));
+}
+
+/**
+ * Firefox runs all extensions on one thread, and keeps a stopped script's memory. It frees a worker's.
+ * @param {ScoreMessage} message
+ * @returns {Promise<Verdict[]>}
+ */
+function judgeInWorker(message) {
+  return new Promise((resolve, reject) => {
+    worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = (error) => {
+      stopWorker();
+      reject(error);
+    };
+    worker.postMessage(message);
+  });
+}
+
+function stopWorker() {
+  worker?.terminate();
+  worker = undefined;
 }
 
 async function keepAlive() {
@@ -47,4 +69,5 @@ async function keepAlive() {
   if (tabs.size) return;
   clearInterval(timer);
   timer = 0;
+  navigator.locks.request("model", stopWorker);
 }

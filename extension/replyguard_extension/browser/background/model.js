@@ -17,24 +17,35 @@ const TOPICS = ["politics", "religion", "other"];
  */
 
 /** @param {string} name */
-const file = (name) => fetch(new URL(`../model/${name}`, import.meta.url));
+const address = (name) => new URL(`../model/${name}`, import.meta.url).href;
 
 /** @param {string} name */
-async function open(name) {
-  const bytes = await (await file(name)).arrayBuffer();
-  // ONNX Runtime makes its own copy. Freed at once, ours does not add to the peak of memory.
-  return InferenceSession.create(bytes).finally(() => bytes.transfer(0));
+const readJson = async (name) => (await fetch(address(name))).json();
+
+/** @type {Model | undefined} */
+let model;
+
+/**
+ * One call at a time: ONNX Runtime keeps a run's inputs on one stack.
+ * @param {ScoreMessage} message
+ */
+export async function judgeAll({ texts, sensitivity }) {
+  model ??= await Model.load();
+  if (!texts.length) for (const route of model.manifest.encoders.keys()) await model.encoder(route);
+  const verdicts = [];
+  for (const text of texts) verdicts.push(await model.judge(text, sensitivity));
+  return verdicts;
 }
 
-export class Model {
+class Model {
   /** @type {InferenceSession[]} Each is opened when it is first needed. */
   #encoders = [];
 
   static async load() {
     const [manifest, tokenizer, screener] = await Promise.all([
-      file("model.json").then((response) => response.json()),
-      file("tokenizer.json").then(async (response) => new Tokenizer(await response.json(), {})),
-      open("screener.onnx"),
+      readJson("model.json"),
+      readJson("tokenizer.json").then((json) => new Tokenizer(json, {})),
+      InferenceSession.create(address("screener.onnx")),
     ]);
     return new Model(manifest, tokenizer, screener);
   }
@@ -52,11 +63,15 @@ export class Model {
 
   /** @param {number} route */
   async encoder(route) {
-    return (this.#encoders[route] ??= await open(this.manifest.encoders[route]));
+    if (this.#encoders[route]) return this.#encoders[route];
+    const bytes = await (await fetch(address(this.manifest.encoders[route]))).arrayBuffer();
+    this.#encoders[route] = await InferenceSession.create(bytes);
+    // ONNX Runtime has its own copy. Freed at once, ours does not add to the peak of memory.
+    bytes.transfer(0);
+    return this.#encoders[route];
   }
 
   /**
-   * One call at a time: ONNX Runtime keeps a run's inputs on one stack.
    * @param {string} text
    * @param {Settings["sensitivity"]} sensitivity
    * @returns {Promise<Verdict>}
