@@ -58,4 +58,5 @@ def open_firefox(youtube_port):
         wait_for(lambda: len(driver.window_handles) > 1, timeout=30)
         driver.switch_to.window(driver.window_handles[-1])
         wait_for(lambda: driver.current_url.endswith("/welcome.html"), timeout=30)
+        driver.set_script_timeout(180)
         yield driver

@@ -25,6 +25,7 @@ def test_firefox_checks_comments_by_itself_and_sends_them_only_with_consent(rela
             return wait_for(lambda: firefox.find_elements(By.CSS_SELECTOR, selector), timeout=30)[0]
 
         firefox.get(firefox.current_url.replace("welcome", "options"))
+        wait_for(lambda: "in this browser" in find("#server-state").text, timeout=30)
         Select(find("[data-setting=other]")).select_by_value("hide")
         texts = varied_comments(60, everyday=0)
         assert differences(texts, firefox.execute_script(SCORE, texts)["results"]) == []

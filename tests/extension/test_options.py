@@ -12,7 +12,9 @@ ADDRESS = "Server address or connect link"
 
 @pytest.fixture
 def options(viewer):
-    return viewer.open_own_page("pages/options.html")
+    page = viewer.open_own_page("pages/options.html")
+    expect(page.get_by_role("status")).not_to_have_text("Checking…")
+    return page
 
 
 def connect(options, pasted, agree=True):
