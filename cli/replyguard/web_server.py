@@ -9,9 +9,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import click
-import waitress
 from flask import Flask
 
+from replyguard import connections
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.detection import current_detector
 from replyguard_server.settings import current_settings
@@ -51,12 +51,10 @@ def run_web_server(app: Flask, listener: socket.socket, welcome: tuple[str, str]
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
-    waitress.serve(
+    connections.serve(
         app,
         sockets=[listener],
         threads=THREADS,
-        connection_limit=500,
-        asyncore_use_poll=True,
         max_request_body_size=MAX_BODY_BYTES,
         # The API must see them, to tell a proxied request from direct use on loopback.
         clear_untrusted_proxy_headers=False,

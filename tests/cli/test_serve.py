@@ -2,10 +2,12 @@ import os
 import signal
 import socket
 import subprocess
+from itertools import cycle
 
 import pytest
 import requests
 
+from replyguard.connections import MOST_CONNECTIONS
 from tests.cli.outcomes import failure
 from tests.support.processes import wait_for
 
@@ -48,6 +50,26 @@ def test_a_dead_worker_is_replaced_and_none_outlives_the_server(serve):
     wait_for(lambda: worker_of(server) not in (None, first))
     server.process.kill()
     assert wait_for(lambda: group_is_gone(server))
+
+
+def test_stalled_connections_keep_nobody_out(serve, cleanup):
+    server = serve("web")
+    openings = [
+        b"",
+        b"GET /healthz HTTP/1.1\r\n",
+        b"POST /api/v1/score HTTP/1.1\r\nContent-Length: 9\r\n\r\n{",
+    ]
+    stalled = [
+        cleanup.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=60))
+        for _ in range(MOST_CONNECTIONS + 20)
+    ]
+    for connection, opening in zip(stalled[100:-1], cycle(openings)):
+        connection.sendall(opening)
+
+    assert requests.get(f"{server.url}/healthz", timeout=60).ok
+    assert stalled[0].recv(1) == b""
+    stalled[-1].sendall(b"GET /healthz HTTP/1.0\r\nHost: localhost\r\n\r\n")
+    assert b"200 OK" in stalled[-1].recv(100)
 
 
 def test_a_port_in_use_gets_one_line(replyguard):
