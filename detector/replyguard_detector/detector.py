@@ -53,7 +53,7 @@ class Detector:
         self._folder = find_folder(model)
         self._model, self.hold_threshold = open_model(self._folder)
         self.languages = tuple(self._model.languages)
-        # A thread is scored again whenever it grows, and mostly holds texts already scored.
+        # When a thread grows, its earlier texts are scored again as context.
         self._cache: LRUCache[str, Prediction] = LRUCache(_CACHE_SIZE)
         self._lock = threading.Lock()
 

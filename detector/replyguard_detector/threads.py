@@ -2,9 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from itertools import islice
 
 from replyguard_detector.verdict import Comment
+
+# More would hardly move a top comment's score, and each new reply would cost as much as its whole thread.
+CONTEXT_REPLIES = 100
 
 # YouTube puts invisible characters, and sometimes a second @, before a mention.
 _MENTION = re.compile(r"[\s\u200b-\u200f\ufeff]*[@+]+(\S.{0,60})")
@@ -14,7 +18,7 @@ _WORD_END = re.compile(r"(?<=\w)(?![\w-]|\.\w)")
 def find_contexts(comments: Sequence[Comment]) -> list[tuple[list[int], bool]]:
     """For each comment, the positions of its context and whether it is a reply.
 
-    A reply's context is the comment that it answers; a top comment's is its replies.
+    A reply's context is the comment that it answers; a top comment's is its first replies.
     """
     parents = _find_parents(comments)
     threads: dict[int | str, list[int]] = defaultdict(list)
@@ -34,9 +38,20 @@ def find_contexts(comments: Sequence[Comment]) -> list[tuple[list[int], bool]]:
                     answered = parents[position]
                 contexts[position] = ([] if answered is None else [answered], True)
             else:
-                contexts[position] = ([other for other in members if other != position], False)
+                replies = (other for other in members if other != position)
+                contexts[position] = (list(islice(replies, CONTEXT_REPLIES)), False)
             by_author[_name(comment.author)] = position
     return contexts
+
+
+def find_affected(comments: Sequence[Comment], changed: Set[int]) -> tuple[set[int], list[int]]:
+    """The positions whose verdicts depend on the changed ones, and those that must be scored to get them.
+
+    For threads whose replies all have the top comment as their parent.
+    """
+    contexts = [context for context, _ in find_contexts(comments)]
+    affected = {*changed, *(at for at, context in enumerate(contexts) if not changed.isdisjoint(context))}
+    return affected, sorted(affected.union(*(contexts[at] for at in affected)))
 
 
 def _find_parents(comments: Sequence[Comment]) -> list[int | None]:

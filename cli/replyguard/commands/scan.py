@@ -1,5 +1,7 @@
+import gc
 import logging
 import re
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -45,6 +47,10 @@ def command(target: str, watch: bool, full: bool) -> None:
     with create_app(load_settings()).app_context():
         # A wrong model must fail before any quota is spent.
         current_detector()
+        # What has been loaded is never garbage.
+        gc.freeze()
+        # The model's threads need Python briefly between calls, and by default wait 5 ms for their turn.
+        sys.setswitchinterval(0.0005)
         units_before = quota.usage().reading
         scan = one_scan.prepare(target, full)
         stored_before = count_stored(scan)

@@ -4,11 +4,11 @@ Only a fixed number of neighbours is read, so a search costs the same on a chann
 is stored but each comment's `campaign_id`.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Row, desc, select, tuple_, update
+from sqlalchemy import Row, desc, func, select, tuple_, update
 
 from replyguard_server.campaigns.posts import Post
 from replyguard_server.campaigns.search import find_campaigns
@@ -25,6 +25,8 @@ from replyguard_server.tables.comments import Action, StoredComment
 EARLIER = 2000
 # A backfill goes from the newest comment to the oldest.
 LATER = 500
+# Of a longer thread, only the top comment and the latest are read.
+IN_THREAD = 200
 
 AnyRow = Row[*tuple[Any, ...]]
 _IN_TIME = attrgetter("published_at", "id")
@@ -43,11 +45,11 @@ _SCORED = select(
 
 
 @transaction()
-def mark_campaigns(channel_id: int, thread_ids: Collection[str]) -> None:
+def mark_campaigns(channel_id: int, comment_ids: Set[int], thread_ids: Collection[str]) -> None:
     """A comment stays in its campaign until its text changes or expires."""
     if not lock_channel(channel_id):
         return
-    rules, rows = rules_for(channel_id), _with_neighbours(channel_id, thread_ids)
+    rules, rows = rules_for(channel_id), _with_neighbours(channel_id, comment_ids, thread_ids)
     posts = [
         Post(
             id,
@@ -78,16 +80,24 @@ def mark_campaigns(channel_id: int, thread_ids: Collection[str]) -> None:
     if joining:
         changes = [{"id": id, "campaign_id": campaign_id} for id, campaign_id in joining.items()]
         db.session.execute(update(StoredComment), changes)
-    # Scoring has just flagged these threads without regard to their campaigns.
-    members = [*joining, *(row.id for row in rows if row.campaign_id and row.thread_id in thread_ids)]
+    # Scoring has just flagged these comments without regard to their campaigns.
+    members = [*joining, *(row.id for row in rows if row.campaign_id and row.id in comment_ids)]
     for start in range(0, len(members), BATCH):
         reapply(channel_id, StoredComment.id.in_(members[start : start + BATCH]))
 
 
-def _with_neighbours(channel_id: int, thread_ids: Collection[str]) -> list[AnyRow]:
+def _with_neighbours(channel_id: int, comment_ids: Set[int], thread_ids: Collection[str]) -> list[AnyRow]:
     """In order of time."""
-    scored, read = _SCORED.where(StoredComment.channel_id == channel_id), db.session.connection().execute
-    rows = read(using(ALL_BY_THREAD, scored).where(StoredComment.thread_id.in_(thread_ids))).all()
+    read = db.session.connection().execute
+    in_threads = (StoredComment.channel_id == channel_id) & StoredComment.thread_id.in_(thread_ids)
+    age = func.row_number().over(partition_by=StoredComment.thread_id, order_by=desc(StoredComment.id))
+    ages = using(ALL_BY_THREAD, select(StoredComment.id, age.label("age"))).where(in_threads).subquery()
+    is_near = (
+        StoredComment.id.in_(comment_ids)
+        | StoredComment.id.in_(select(ages.c.id).where(ages.c.age <= IN_THREAD))
+        | (StoredComment.youtube_id == StoredComment.thread_id)
+    )
+    rows = read(using(ALL_BY_THREAD, _SCORED).where(in_threads, is_near)).all()
     if not rows:
         return []
     # With the id, since all the comments of a file may have one time.

@@ -22,7 +22,7 @@ from replyguard_server.scanning.state import VideoState
 from replyguard_server.scanning.status import name_of
 from replyguard_server.scanning.tasks import make_due, queue
 from replyguard_server.scanning.watching import clear_failures, scan_now, store_channel
-from replyguard_server.scoring.scorer import score_channel, score_step
+from replyguard_server.scoring.scorer import score_channel
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.sync_tasks import Purpose, SyncTask
 from replyguard_server.youtube import quota
@@ -98,10 +98,8 @@ def run(scan: Scan, on_progress: Callable[[int], object]) -> None:
         reading = pool.submit(read)
         try:
             while not reading.done():
-                if (scored := score_step(channel_id)) is None:
-                    wait([reading], timeout=0.05)
-                else:
-                    on_progress(scored)
+                score_channel(channel_id, on_progress)
+                wait([reading], timeout=0.05)
             score_channel(channel_id, on_progress)
             while expire_due() or remove_due():
                 pass

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby, pairwise, product, takewhile
 from typing import NamedTuple
 
@@ -60,7 +60,7 @@ class BlockedNames:
 
 @lru_cache(maxsize=20_000)
 def _passes_for(name: str, channel_names: tuple[str, ...]) -> bool:
-    own_names = dict.fromkeys([*channel_names, *(_TAGLINE.sub("", own) for own in channel_names)])
+    own_names = [own for own in _own_names(channel_names) if _has_letters_of(own, name)]
     found = [place for own in own_names for place in _places(own, _strokes(name))]
     # The longest match first: a word of the channel's own name, even "fan", was not added.
     for start, end, is_telling in sorted(found, key=lambda place: place[0] - place[1]):
@@ -70,6 +70,25 @@ def _passes_for(name: str, channel_names: tuple[str, ...]) -> bool:
         if is_telling or _only_claims(added):
             return True
     return False
+
+
+@lru_cache(maxsize=256)
+def _own_names(channel_names: tuple[str, ...]) -> list[str]:
+    return list(dict.fromkeys([*channel_names, *(_TAGLINE.sub("", own) for own in channel_names)]))
+
+
+def _has_letters_of(channel_name: str, name: str) -> bool:
+    """Rules out most names quickly: a typo loses one letter at most. Outside ASCII, characters combine."""
+    if not name.isascii():
+        return True
+    readings = set().union(*map(_readings_of, name))
+    return len({one.readings for one in _strokes(channel_name) if readings.isdisjoint(one.readings)}) <= 1
+
+
+@cache
+def _readings_of(character: str) -> set[str]:
+    # After a space, since an opening @ stands for no letter.
+    return set().union(*(stroke.readings for stroke in _strokes(f" {character}")))
 
 
 def _only_claims(added: str) -> bool:

@@ -1,18 +1,15 @@
-"""Scores stored comments, each with its whole thread."""
+"""Scores stored comments, each in its thread."""
 
 from collections.abc import Callable, Collection, Sequence
-from itertools import groupby
-from operator import attrgetter
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 
-import structlog
 from sqlalchemy import select
 
-from replyguard_detector.verdict import Comment, Sensitivity, Topic, Verdict
 from replyguard_server.campaigns.marking import mark_campaigns
 from replyguard_server.database import db
 from replyguard_server.database.bulk import update_unedited
 from replyguard_server.database.locks import lock_channel, update_channel
-from replyguard_server.database.planning import using
 from replyguard_server.database.transactions import transaction
 from replyguard_server.detection import current_detector
 from replyguard_server.learning.applying import apply_learning, read_wording
@@ -20,48 +17,13 @@ from replyguard_server.learning.examples import Wording
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.scanning.storing import UNSCORED, AnyRow
 from replyguard_server.scoring.automation import on_scored
-from replyguard_server.tables.channels import Channel, Video
-from replyguard_server.tables.comment_indexes import ALL_BY_THREAD
+from replyguard_server.scoring.verdicts import Judged, new_verdicts, read_threads
+from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import FLAGGED, StoredComment, verdict_columns
 
-log = structlog.get_logger()
-
 BATCH = 1000
-_THREADS = (
-    select(
-        StoredComment.id,
-        StoredComment.youtube_id,
-        StoredComment.thread_id,
-        StoredComment.text,
-        StoredComment.author_id,
-        StoredComment.author_name,
-        StoredComment.live,
-        StoredComment.model_version,
-        StoredComment.score,
-        StoredComment.topic,
-        Video.title,
-    )
-    .outerjoin(Video)
-    .order_by(StoredComment.thread_id, StoredComment.published_at, StoredComment.id)
-)
-
-
-def _detect(rows: Sequence[AnyRow]) -> list[Verdict]:
-    """A thread that breaks the model is marked unchecked, and does not hold up the others."""
-    comments = [
-        Comment(text, id, None if thread_id == id else thread_id, author, title)
-        for _, id, thread_id, text, _, author, *_, title in rows
-    ]
-    detector = current_detector()
-    try:
-        # At the highest sensitivity, so that kinds, spans and a target exist for whatever the rules flag.
-        return detector.score(comments, Sensitivity.HIGH)
-    except Exception:
-        threads = [list(thread) for _, thread in groupby(rows, attrgetter("thread_id"))]
-        if len(threads) > 1:
-            return [verdict for thread in threads for verdict in _detect(thread)]
-        log.exception("the model failed on a thread", thread=rows[0].thread_id)
-        return [Verdict(None, None, None, None, False, Topic.OTHER, [], [], "error") for _ in rows]
+# A thread of any length joins a batch, but a statement takes only so many ids.
+LARGEST_WRITE = 5000
 
 
 def _still_live(rows: Sequence[AnyRow]) -> set[int]:
@@ -74,24 +36,21 @@ def _still_live(rows: Sequence[AnyRow]) -> set[int]:
 
 
 def _score_threads(channel_id: int, thread_ids: Collection[str]) -> int:
+    return _save(channel_id, new_verdicts(read_threads(channel_id, thread_ids)))
+
+
+def _save(channel_id: int, scored: Judged) -> int:
     """Return how many verdicts were written."""
-    wanted = (StoredComment.channel_id == channel_id) & StoredComment.thread_id.in_(thread_ids)
-    query = using(ALL_BY_THREAD, _THREADS).where(wanted)
-    rows = [row for row in db.session.connection().execute(query) if row.text is not None]
-    version = current_detector().version
-    changed = [
-        (row, verdict)
-        for row, verdict in zip(rows, _detect(rows), strict=True)
-        if (row.model_version, row.score, row.topic) != (version, verdict.score, verdict.topic)
-    ]
-    wording = read_wording(channel_id, [row.text for row, _ in changed])
-    return _save_verdicts(channel_id, changed, version, wording)
+    version, written = current_detector().version, 0
+    for start in range(0, len(scored), LARGEST_WRITE):
+        part = scored[start : start + LARGEST_WRITE]
+        wording = read_wording(channel_id, [row.text for row, _ in part])
+        written += _save_verdicts(channel_id, part, version, wording)
+    return written
 
 
 @transaction()
-def _save_verdicts(
-    channel_id: int, scored: list[tuple[AnyRow, Verdict]], version: str, wording: Wording | None
-) -> int:
+def _save_verdicts(channel_id: int, scored: Judged, version: str, wording: Wording | None) -> int:
     if not lock_channel(channel_id):
         return 0
     rules, live = rules_for(channel_id), _still_live([row for row, _ in scored])
@@ -113,8 +72,9 @@ def _save_verdicts(
     # A comment that was edited while the model ran stays in the queue.
     update_unedited(changes)
     if changes:
-        mark_campaigns(channel_id, {row.thread_id for row, _ in scored})
-        apply_learning(channel_id, [row.id for row, _ in scored], wording)
+        ids = {row.id for row, _ in scored}
+        mark_campaigns(channel_id, ids, {row.thread_id for row, _ in scored})
+        apply_learning(channel_id, ids, wording)
     on_scored(channel_id, flagged & live, live=True)
     on_scored(channel_id, flagged - live, live=False)
     return len(changes)
@@ -143,20 +103,41 @@ def _rescore(channel_id: int, place: str) -> int:
     return scored
 
 
-def score_step(channel_id: int) -> int | None:
-    """Score one batch: live comments, then the backlog, then what an earlier model scored. None when idle."""
-    place = _rescoring_place(channel_id)
+def _waiting_threads(channel_id: int, other_than: Collection[str] = ()) -> set[str]:
+    """Those of the next batch of live comments, or else of the backlog."""
     queue = UNSCORED.filter_by(channel_id=channel_id).order_by(StoredComment.id).limit(BATCH)
+    queue = queue.where(StoredComment.thread_id.not_in(other_than))
     live = set(db.session.scalars(queue.filter_by(live=True)))
-    if waiting := live or set(db.session.scalars(queue.filter_by(live=False))):
-        scored: int | None = _score_threads(channel_id, waiting)
-    else:
-        scored = None if place is None else _rescore(channel_id, place)
-    return scored
+    return live or set(db.session.scalars(queue.filter_by(live=False)))
 
 
-def score_channel(channel_id: int, on_progress: Callable[[int], object] | None = None) -> None:
+def score_step(channel_id: int) -> None:
+    """Score one batch: live comments, then the backlog, then what an earlier model scored."""
+    place = _rescoring_place(channel_id)
+    if waiting := _waiting_threads(channel_id):
+        _score_threads(channel_id, waiting)
+    elif place is not None:
+        _rescore(channel_id, place)
+
+
+def score_channel(channel_id: int, on_progress: Callable[[int], object] = lambda _: None) -> None:
     """Score all that waits, here and now. `on_progress` is given the size of each batch."""
-    while (scored := score_step(channel_id)) is not None:
-        if on_progress:
-            on_progress(scored)
+    while True:
+        place = _rescoring_place(channel_id)
+        _score_waiting(channel_id, on_progress)
+        if place is None:
+            return
+        on_progress(_rescore(channel_id, place))
+
+
+def _score_waiting(channel_id: int, on_progress: Callable[[int], object]) -> None:
+    """The model judges one batch while this thread saves the one before."""
+    thread_ids: set[str] = set()
+    judging: list[Future[Judged]] = []
+    with ThreadPoolExecutor(1) as pool:
+        while (thread_ids := _waiting_threads(channel_id, other_than=thread_ids)) or judging:
+            if thread_ids:
+                rows = read_threads(channel_id, thread_ids)
+                judging.append(pool.submit(copy_context().run, new_verdicts, rows))
+            if len(judging) > 1 or not thread_ids:
+                on_progress(_save(channel_id, judging.pop(0).result()))

@@ -1,7 +1,10 @@
+from itertools import chain
+
 import pytest
 from sqlalchemy import select
 
 from replyguard_detector import Comment
+from replyguard_detector.threads import CONTEXT_REPLIES
 from replyguard_server.database import db
 from replyguard_server.detection import current_detector
 from replyguard_server.scanning.jobs import scan_due
@@ -46,6 +49,34 @@ def test_a_grown_thread_has_the_verdicts_that_the_library_gives_it(site, standin
         Comment(standin.comments[id].text, id, site.get(id).parent_id, "@viewer", "A video") for id in ids
     ]
     assert [site.get(id).verdict() for id in ids] == current_detector().score(thread)
+
+
+def test_a_reply_in_a_long_thread_costs_only_the_comments_that_it_touches(any_site, standin, monkeypatch):
+    monkeypatch.setattr(scorer, "LARGEST_WRITE", 50)
+    top = standin.add_comment(any_site.video, "Well, that was quite something, wasn't it", "@top")
+    ids = [top]
+
+    def reply(text, author):
+        any_site.clock.sleep(seconds=1)
+        ids.append(standin.add_reply(top, text, author))
+
+    for number in range(CONTEXT_REPLIES + 20):
+        reply(KIND, f"@fan{number}")
+    reply(KIND, "@ana")
+    reply("@ana you clearly have no idea", "@bo")
+    any_site.watch()
+    before, batches = any_site.get(ids[-1]).score, []
+    around_scoring(monkeypatch, lambda batch: batches.append([comment.id for comment in batch]))
+
+    standin.edit(ids[-2], INSULT)
+    reply("@bo neither have you", "@cy")
+    any_site.rescan(deep=True)
+
+    assert set(chain(*batches)) == {top, *ids[-3:]}
+    assert any_site.get(ids[-2]).score > before
+    stored = list(map(any_site.get, ids))
+    thread = [Comment(one.text, one.youtube_id, one.parent_id, one.author_name, "A video") for one in stored]
+    assert [one.verdict() for one in stored] == current_detector().score(thread)
 
 
 def test_only_new_and_edited_text_is_live_and_only_once(any_site, standin, live_ids, monkeypatch):
