@@ -9,6 +9,7 @@ BENCHMARKS = [
     "api",
     "extension",
     "extension_model",
+    "live_chat",
     "pages",
     "scan",
     "spam",

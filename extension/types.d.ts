@@ -91,29 +91,32 @@ interface Failure {
 /** What an element shows. A reused or translated element gets a new one. */
 interface PageComment {
   element: HTMLElement;
-  thread: Element;
   id: string | null;
   author: string;
   text: string;
+  isChat: boolean;
   verdict?: Verdict;
   revealed?: boolean;
   decision?: Decision;
 }
 
 interface Decision {
-  /** Absent while the verdict is awaited. */
-  state?: "abusive" | "review" | "clean" | "unchecked";
+  /** Absent while the verdict is awaited, or none is wanted. */
+  state?: "abusive" | "spam" | "clean" | "unchecked";
+  isAwaited?: boolean;
   topic?: Topic;
-  /** Present when the viewer wants this abuse marked. */
+  /** Present when the viewer wants it marked. */
   category?: Category;
-  view?: "waiting" | "highlight" | "blur" | "hide" | "revealed" | "faint" | "unchecked";
+  view?: "waiting" | "highlight" | "blur" | "hide" | "revealed" | "unchecked";
   label?: string;
   why?: string;
 }
 
 interface Summary {
-  counts: Record<Category | "review" | "unchecked" | "waiting" | "all", number>;
+  counts: Record<Category | "unchecked" | "waiting" | "all", number>;
   unreadable: boolean;
+  /** Whether comments are not checked because the model or the server is away. */
+  outage: boolean;
 }
 
 type Attempt = { results: Verdict[] } | { problem: Problem; waitMs?: number };

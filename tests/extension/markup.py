@@ -6,6 +6,18 @@ from itertools import count
 from pathlib import Path
 
 STYLE = (Path(__file__).parent / "youtube.css").read_text()
+# Adds a message to a chat. Once that has `most` rows, it fills the oldest anew, as YouTube does.
+POST_TO_CHAT = """(html, most) => {
+    const rows = document.querySelector("#items");
+    const message = document.createRange().createContextualFragment(html).firstChild;
+    if (rows.childElementCount < most) return rows.appendChild(message);
+    const row = rows.firstElementChild;
+    row.id = row.dataset.test = message.id;
+    for (const part of ["#author-name", "#message"]) {
+        row.querySelector(part).textContent = message.querySelector(part).textContent;
+    }
+    return rows.appendChild(row);
+}"""
 _numbers = count()
 
 
@@ -31,7 +43,8 @@ def _body(post, text):
         <span id="published-time-text"><a href="/watch?v=video&amp;lc={post.id}">2 days ago</a></span>
       </div></div>
       <ytd-expander id="expander" collapsed><div id="content">{text}</div></ytd-expander>
-      <ytd-comment-engagement-bar id="action-buttons">Like <span id="vote-count-middle">3</span> · Reply
+      <ytd-comment-engagement-bar id="action-buttons"><button id="like-button">Like</button>
+        <span id="vote-count-middle">3</span> · Reply
       </ytd-comment-engagement-bar></div></div>"""
 
 
@@ -114,6 +127,32 @@ def mobile(posts, text_class="YtmCommentRendererText"):
 
     tag = "ytm-engagement-panel-section-list-renderer"
     return f"<{tag}>{threads(posts, draw_thread)}</{tag}>"
+
+
+def _chat_words(post):
+    return f'<span id="author-name">{escape(post.author)}</span><span id="message">{post.content}</span>'
+
+
+def chat_message(post):
+    tag = "yt-live-chat-text-message-renderer"
+    inside = f'<div class="avatar"></div><div id="content">{_chat_words(post)}</div>'
+    return f'<{tag} id="{post.id}" data-test="{post.id}">{inside}</{tag}>'
+
+
+def super_chat(post):
+    tag = "yt-live-chat-paid-message-renderer"
+    return f'<{tag} id="{post.id}" data-test="{post.id}"><div id="card">{_chat_words(post)}</div></{tag}>'
+
+
+def chat(rows):
+    tag = "yt-live-chat-item-list-renderer"
+    return f'<{tag}><div id="items" data-threads>{rows}</div></{tag}>'
+
+
+def chat_frame(path="live_chat"):
+    """The frame starts empty, and is then sent to the chat."""
+    return f"""<ytd-live-chat-frame><iframe id="chatframe" title="Chat"></iframe></ytd-live-chat-frame>
+      <script>chatframe.contentWindow.location.replace("/{path}?continuation=0")</script>"""
 
 
 def document(body, title, dark=False):

@@ -118,17 +118,15 @@ def test_a_long_page_is_sent_in_batches_starting_with_what_is_in_view(viewer, re
     assert 3 <= len(relay.batches) <= 10
 
 
-def test_more_replies_to_a_long_thread_send_only_its_last_part_again(viewer, relay):
-    top = Post(KIND, replies=[Post(f"Nice loaf number {number}") for number in range(110)])
+def test_a_reply_is_sent_alone_and_leaves_the_mark_above_it_as_it_was(viewer, relay):
+    top = Post(KIND, "top")
     viewer.watch([top])
     viewer.marks()
-    relay.received.clear()
 
-    viewer.add(markup.reply(Post(INSULT)), into=f'[data-replies="{top.id}"]')
+    viewer.add(markup.reply(Post(INSULT, "reply")), into='[data-replies="top"]')
 
-    assert len(viewer.marks()) == 112
-    assert (relay.texts[0], relay.texts[-1]) == (KIND, INSULT)
-    assert len(relay.texts) < 20
+    assert viewer.marks() == {"top": ("clean", "other"), "reply": ("abusive", "other")}
+    assert relay.batches == [[{"text": KIND}], [{"text": INSULT}]]
 
 
 def test_the_cache_forgets_the_oldest_comments(viewer, relay):

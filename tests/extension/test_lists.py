@@ -41,11 +41,12 @@ def test_a_list_saved_with_commas_by_0_1_0_opens_whole_and_then_takes_phrases_wi
 
 
 def test_trusting_a_name_trusts_none_of_its_words(viewer):
-    viewer.choose(trustedAuthors="John Smith\n@ana @bo")
+    viewer.choose(trustedAuthors="John Smith\n@ana @bo\nTom&Co\nAC/DC")
+    strangers, trusted = ["@john", "@smith", "@tom", "@ac", "Fan of @ana"], ["John Smith", "@ana", "@bo"]
 
-    viewer.watch([Post(INSULT, author=author) for author in ["@john", "@smith", "John Smith", "@ana", "@bo"]])
+    viewer.watch([Post(INSULT, author=author) for author in strangers + trusted])
 
-    assert [state for state, _ in viewer.marks().values()] == ["abusive"] * 2 + ["clean"] * 3
+    assert [state for state, _ in viewer.marks().values()] == ["abusive"] * 5 + ["clean"] * 3
 
 
 def test_abuse_with_a_blocked_word_gets_the_stronger_of_the_two_choices(viewer):
@@ -57,6 +58,8 @@ def test_abuse_with_a_blocked_word_gets_the_stronger_of_the_two_choices(viewer):
         ("hide", "blur", "hide"),
         ("highlight", "blur", "blur"),
         ("blur", "hide", "hide"),
+        ("highlight", "off", "highlight"),
+        ("hide", "highlight", "hide"),
     ]:
         viewer.choose(other=other, blocked=blocked, blockedWords="idiot")
         expect(viewer.comment(post)).to_have_attribute("data-replyguard-view", view)

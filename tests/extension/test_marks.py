@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.dashboard.browsing import AXE
 from tests.extension import markup
 from tests.extension.markup import Post
-from tests.extension.samples import INSULT, KIND, POLISH, POLITICAL_INSULT, RELIGIOUS_INSULT
+from tests.extension.samples import INSULT, KIND, POLISH, POLITICAL_INSULT, RELIGIOUS_INSULT, SPAM
 
 IS_READABLE = """words => words.checkVisibility({visibilityProperty: true})
     && getComputedStyle(words.closest("#body")).filter === "none" """
@@ -53,6 +53,38 @@ def test_each_topic_follows_its_own_choice_at_once(viewer):
     assert [is_readable(viewer, post) for post in posts] == [False, False, True]
 
 
+def test_spam_has_its_own_choice_and_abusive_spam_gets_the_stronger(viewer, relay):
+    spam, both = Post(SPAM), Post(INSULT)
+    relay.overrides[INSULT] = {"spam": True}
+    viewer.watch([spam, both])
+    viewer.expect_mark(spam, "spam")
+    labels = viewer.page.locator(".replyguard-label")
+    expect(labels).to_have_text(["Spam", "Abusive · Other"])
+    viewer.wait_until(lambda: viewer.badge() == "2")
+
+    viewer.choose(spam="hide")
+    expect(labels).to_have_text(["Spam", "Spam"])
+    assert not any(is_readable(viewer, post) for post in (spam, both))
+
+    viewer.choose(spam="off")
+    expect(labels).to_have_text(["Abusive · Other"])
+
+
+def test_with_everything_off_nothing_is_marked_or_sent_but_blocked_words_can_work_alone(viewer, relay):
+    viewer.watch([Post(POLISH), Post("")])
+    labels = viewer.page.locator(".replyguard-label")
+    expect(labels).to_have_text(["Not checked"] * 2)
+
+    viewer.choose(**dict.fromkeys(["politics", "religion", "other", "spam", "blocked"], "off"))
+    expect(labels).to_have_count(0)
+
+    viewer.add(markup.threads([Post(INSULT), Post(KIND)]))
+    viewer.choose(blocked="hide", blockedWords="lovely")
+    expect(labels).to_have_text(["Blocked word"])
+    expect(viewer.popup().locator("#page")).to_have_text("4 comments loaded.")
+    assert relay.texts == [POLISH]
+
+
 @pytest.mark.parametrize("mode", ["blur", "hide"])
 def test_one_click_reveals_a_comment_whose_innocent_reply_was_readable_all_along(viewer, mode):
     viewer.choose(other=mode)
@@ -68,6 +100,23 @@ def test_one_click_reveals_a_comment_whose_innocent_reply_was_readable_all_along
 
     viewer.page.get_by_role("button", name="Hide again").press("Enter")
     assert not is_readable(viewer, post)
+
+
+def test_a_double_click_only_reveals(viewer):
+    viewer.choose(other="blur")
+    on_like, on_show = Post(INSULT), Post(INSULT)
+    viewer.watch([on_like, on_show])
+    viewer.marks()
+    like = viewer.comment(on_like).get_by_role("button", name="Like")
+    like.evaluate("like => { window.likes = 0; like.onclick = () => likes++; }")
+
+    like.dblclick(force=True)
+    viewer.comment(on_show).get_by_role("button", name="Show").dblclick()
+
+    assert all(is_readable(viewer, post) for post in (on_like, on_show))
+    assert viewer.page.evaluate("[likes, String(getSelection())]") == [0, ""]
+    like.dblclick()
+    assert viewer.page.evaluate("likes") == 2
 
 
 @pytest.mark.parametrize("mode", ["blur", "hide"])
@@ -164,7 +213,9 @@ def test_a_highlighted_blocked_word_does_not_uncover_hidden_abuse(viewer):
 @pytest.mark.parametrize("dark", [False, True])
 def test_marks_are_accessible_in_both_themes(viewer, dark):
     viewer.choose(religion="hide")
-    viewer.watch([Post(text) for text in (POLITICAL_INSULT, RELIGIOUS_INSULT, INSULT, POLISH)], dark=dark)
+    viewer.watch(
+        [Post(text) for text in (POLITICAL_INSULT, RELIGIOUS_INSULT, INSULT, POLISH, SPAM)], dark=dark
+    )
     viewer.marks()
     viewer.page.locator(".replyguard-label").first.focus()
 
@@ -173,4 +224,4 @@ def test_marks_are_accessible_in_both_themes(viewer, dark):
     findings = viewer.page.evaluate("async () => (await axe.run('.replyguard-mark')).violations")
     assert findings == []
     label = viewer.page.locator(".replyguard-label").first
-    expect(label).to_have_css("color", "rgb(15, 15, 15)" if dark else "rgb(255, 255, 255)")
+    expect(label).to_have_css("color", "rgb(170, 170, 170)" if dark else "rgb(96, 96, 96)")

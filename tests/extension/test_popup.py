@@ -25,6 +25,15 @@ def test_the_popup_and_the_icon_count_each_comment_once(viewer):
     viewer.wait_until(lambda: viewer.badge() == "")
 
 
+def test_the_icon_follows_replies_as_they_collapse_and_open(viewer):
+    viewer.watch([Post(INSULT, "top", replies=[Post(POLITICAL_INSULT)])])
+    replies = viewer.page.locator('[data-replies="top"]')
+
+    for change, badge in [("hidden = false", "2"), ("hidden = true", "1"), ("hidden = false", "2")]:
+        replies.evaluate(f"replies => replies.{change}")
+        viewer.wait_until(lambda badge=badge: viewer.badge() == badge)
+
+
 def test_jump_goes_from_one_abusive_comment_to_the_next_and_round_again(viewer):
     first, second = Post(INSULT), Post(POLITICAL_INSULT)
     viewer.watch([first, *(Post(KIND) for _ in range(20)), second])
@@ -63,8 +72,9 @@ def test_pause_takes_the_marks_away_and_sends_nothing_until_it_is_lifted(viewer,
         markup.section("<yt-new-comment>Hello</yt-new-comment>"),
         markup.section("<ytd-comment-view-model><new-text>Hello</new-text></ytd-comment-view-model>"),
         f"<ytd-comments><new-list>{KIND}</new-list></ytd-comments>",
+        markup.chat("<yt-new-message>Hello</yt-new-message>" * 30),
     ],
-    ids=["new comment", "new text", "new list"],
+    ids=["new comment", "new text", "new list", "new chat"],
 )
 def test_the_popup_says_when_it_cannot_read_a_comment_section(viewer, body):
     viewer.visit(body)

@@ -1,6 +1,8 @@
 """What is sent, and what happens when the server or the service worker is away."""
 
 import socket
+from threading import Semaphore
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -62,6 +64,44 @@ def test_a_server_that_hangs_does_not_keep_comments_out_of_sight_or_count_as_con
     expect(status).to_contain_text("too slow")
     relay.gate.set()
     expect(viewer.words(post)).to_be_hidden()
+
+
+def test_a_late_answer_does_not_blank_the_comments_that_still_wait_for_theirs(viewer, relay):
+    viewer.choose(other="hide")
+    relay.failure = Response(status=503)
+    first, second = Post(INSULT), Post(KIND)
+    viewer.watch([first])
+    viewer.expect_mark(first, "unchecked")
+    turns = Semaphore(0)
+    relay.gate, relay.failure = SimpleNamespace(wait=turns.acquire, set=lambda: turns.release(9)), None
+    relay.received.clear()
+    viewer.wait_until(lambda: relay.batches)
+    viewer.add(markup.thread(second))
+    expect(viewer.words(second)).to_be_visible()
+
+    turns.release()
+
+    viewer.expect_mark(first, "abusive")
+    assert viewer.words(second).is_visible()
+    assert viewer.comment(second).get_attribute("data-replyguard") == "unchecked"
+
+
+def test_sorting_anew_during_an_outage_keeps_known_abuse_hidden(viewer, relay):
+    viewer.choose(other="hide")
+    known, new = Post(INSULT), Post(KIND)
+    viewer.watch([known])
+    viewer.marks()
+    relay.failure = Response(status=503)
+    viewer.add(markup.thread(new))
+    viewer.expect_mark(new, "unchecked")
+
+    for sensitivity in ("medium", "high"):
+        viewer.choose(sensitivity=sensitivity)
+        viewer.page.locator("ytd-app").evaluate(
+            "(app, html) => app.innerHTML = html", markup.watch([new, known])
+        )
+
+        assert not viewer.words(known).is_visible()
 
 
 def test_checking_goes_on_by_itself_after_an_error(viewer, relay):

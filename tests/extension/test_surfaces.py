@@ -7,9 +7,8 @@ import pytest
 from tests.extension import markup
 from tests.extension.markup import Post
 from tests.extension.samples import ALSO_KIND, INSULT, KIND, POLISH, POLITICAL_INSULT, RELIGIOUS_INSULT
-from tests.extension.viewer import WATCH_URL
+from tests.extension.viewer import MOBILE_URL, WATCH_URL
 
-MOBILE_URL = "https://m.youtube.com/watch?v=video"
 SURFACES = {
     "watch page": (markup.watch, WATCH_URL),
     "flat replies": (partial(markup.watch, draw=markup.flat_thread), WATCH_URL),

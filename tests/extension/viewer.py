@@ -15,6 +15,8 @@ from tests.support.chromium import launch_options
 from tests.support.processes import wait_for
 
 WATCH_URL = "https://www.youtube.com/watch?v=video"
+CHAT_URL = "https://www.youtube.com/live_chat?v=video"
+MOBILE_URL = "https://m.youtube.com/watch?v=video"
 TITLE = "Baking bread at home"
 TIMEOUT_MS = 30_000
 
@@ -28,15 +30,17 @@ class Viewer:
         # The tab that the install opens would otherwise come to the front in the middle of a test.
         self.wait_until(lambda: len(context.pages) > 1)
         self.welcome = context.pages[1]
-        self._document = ""
+        self._document = self._frame = ""
         context.set_default_timeout(TIMEOUT_MS)
         context.route(re.compile(r"^https://\w+\.youtube\.com/"), self._answer)
         # Settings go through a page of the extension, which outlives a stopped service worker.
         self._storage = self.open_own_page("manifest.json")
 
     def _answer(self, route):
-        body = self._document if route.request.is_navigation_request() else ""
-        route.fulfill(body=body, content_type="text/html")
+        document = self._frame if route.request.frame.parent_frame else self._document
+        route.fulfill(
+            body=document if route.request.is_navigation_request() else "", content_type="text/html"
+        )
 
     def choose(self, **settings):
         self._storage.evaluate("settings => chrome.storage.local.set(settings)", settings)
@@ -59,7 +63,8 @@ class Viewer:
         self.choose(**settings)
         self.page = self.context.new_page()
 
-    def visit(self, body, url=WATCH_URL, title=TITLE, dark=False):
+    def visit(self, body, url=WATCH_URL, title=TITLE, dark=False, frame=""):
+        self._frame = markup.document(frame, title, dark)
         self._document = markup.document(body, title, dark)
         self.page.bring_to_front()
         self.page.goto(url)
@@ -90,7 +95,7 @@ class Viewer:
         return {comment_id: (state, topic) for comment_id, state, topic in rows}
 
     def words(self, post):
-        return self.comment(post).locator("#content-text")
+        return self.comment(post).locator("#content-text, #message, .YtmCommentRendererText")
 
     def wait_until(self, condition):
         """As wait_for, but the browser goes on being served meanwhile."""

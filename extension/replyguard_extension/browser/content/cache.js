@@ -4,37 +4,41 @@
 const CACHE_SIZE = 600_000;
 const SIZE_OF_VERDICT = 100;
 
-/** Verdicts by the texts that were sent, since an id can be missing and its text can change. */
+/**
+ * @typedef {object} CachedVerdict
+ * @property {Verdict} verdict
+ * @property {string} source The server and the sensitivity that gave it.
+ */
+
+/** Verdicts by text, since an id can be missing and its text can change. */
 class VerdictCache {
-  /** @type {Map<string, Verdict[]>} The least recently used comes first. */
+  /** @type {Map<string, CachedVerdict>} The least recently used comes first. */
   #entries = new Map();
   #size = 0;
 
-  /** @param {string} key */
-  get(key) {
-    const verdicts = this.#entries.get(key);
-    if (verdicts) this.set(key, verdicts);
-    return verdicts;
+  /** @param {string} text */
+  get(text) {
+    const entry = this.#entries.get(text);
+    if (entry) this.set(text, entry);
+    return entry;
   }
 
   /**
-   * @param {string} key
-   * @param {Verdict[]} verdicts
+   * @param {string} text
+   * @param {CachedVerdict} entry
    */
-  set(key, verdicts) {
-    this.#delete(key);
-    this.#entries.set(key, verdicts);
-    this.#size += key.length + verdicts.length * SIZE_OF_VERDICT;
-    for (const oldest of this.#entries.keys()) {
-      if (this.#size <= CACHE_SIZE) break;
+  set(text, entry) {
+    this.#delete(text);
+    this.#entries.set(text, entry);
+    this.#size += text.length + SIZE_OF_VERDICT;
+    while (this.#size > CACHE_SIZE) {
+      const [oldest] = this.#entries.keys();
       this.#delete(oldest);
     }
   }
 
-  /** @param {string} key */
-  #delete(key) {
-    const verdicts = this.#entries.get(key);
-    if (verdicts) this.#size -= key.length + verdicts.length * SIZE_OF_VERDICT;
-    this.#entries.delete(key);
+  /** @param {string} text */
+  #delete(text) {
+    if (this.#entries.delete(text)) this.#size -= text.length + SIZE_OF_VERDICT;
   }
 }

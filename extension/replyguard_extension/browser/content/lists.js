@@ -11,8 +11,9 @@ function linesOf(list) {
  * @param {string} author
  */
 function handleOf(author) {
-  const handle = author.trim().replace(/^.*@|[/?].*$/g, "");
-  return new URLSearchParams(`handle=${handle}`).get("handle")?.toLowerCase() ?? "";
+  const inAddress = author.trim().match(/^(?:\S*youtube\.com)?\/@([^/?#]+)/)?.[1];
+  const handle = inAddress && new URLSearchParams(`handle=${inAddress}`).get("handle");
+  return (handle ?? author.trim().replace(/^@/, "")).toLowerCase();
 }
 
 /**

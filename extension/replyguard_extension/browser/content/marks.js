@@ -44,15 +44,27 @@ const marks = (() => {
     return element.querySelector(`:scope > .${MARK}`);
   }
 
+  /**
+   * @param {MouseEvent} click
+   * @param {Map<EventTarget, PageComment>} comments
+   */
+  function toggledBy(click, comments) {
+    const [comment] = click.composedPath().flatMap((target) => comments.get(target) ?? []);
+    const isOnButton = click.target instanceof Element && click.target.matches(".replyguard-button");
+    return isOnButton || isConcealing(comment?.decision?.view) ? comment : undefined;
+  }
+
   return {
     /**
      * @param {HTMLElement} element
      * @param {Decision} decision
      */
-    show(element, { state, topic, category, view, label, why }) {
+    show(element, { state, topic, category, view, label, why }, isChat = false) {
       setAttribute(element, "data-replyguard", state);
       setAttribute(element, "data-replyguard-topic", topic);
+      setAttribute(element, "data-replyguard-category", category);
       setAttribute(element, "data-replyguard-view", view);
+      setAttribute(element, "data-replyguard-chat", isChat && label ? "" : undefined);
 
       let mark = markOf(element);
       if (!label || !view) return mark?.remove();
@@ -60,8 +72,7 @@ const marks = (() => {
       const [labelElement, button, whyElement] = /** @type {HTMLElement[]} */ ([...mark.children]);
       setText(labelElement, label);
       setAttribute(labelElement, "aria-description", why);
-      setAttribute(labelElement, "data-category", category);
-      // With the server away every comment is unchecked, which must not double the page's tab stops.
+      // In an outage every comment is unchecked, which must not double the page's tab stops.
       labelElement.tabIndex = state === "unchecked" ? -1 : 0;
       setText(button, BUTTONS[view]);
       button.hidden = !BUTTONS[view];
@@ -82,10 +93,31 @@ const marks = (() => {
 
     /**
      * A click anywhere reveals a concealed comment, and only our button conceals it again.
-     * @param {Element} clicked
-     * @param {Decision} decision
+     * @param {Map<EventTarget, PageComment>} comments By element.
+     * @param {(comment: PageComment) => void} redraw
      */
-    isToggle: (clicked, { view }) => isConcealing(view) || clicked.matches(".replyguard-button"),
+    revealOnClick(comments, redraw) {
+      let hasToggled = false;
+
+      /** @param {MouseEvent} event */
+      function intercept(event) {
+        // The rest of a double click would land on whatever its first click brought under the pointer.
+        if (event.detail <= 1) hasToggled = false;
+        if (!hasToggled) {
+          const comment = event.type === "click" && toggledBy(event, comments);
+          if (!comment) return;
+          hasToggled = true;
+          comment.revealed = !comment.revealed;
+          redraw(comment);
+        }
+        event.preventDefault();
+        event.stopPropagation();
+      }
+
+      for (const type of /** @type {const} */ (["mousedown", "mouseup", "click", "dblclick"])) {
+        addEventListener(type, intercept, { capture: true });
+      }
+    },
 
     /** @param {HTMLElement} element */
     jumpTo(element) {

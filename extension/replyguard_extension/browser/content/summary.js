@@ -1,5 +1,5 @@
 // What the popup and the toolbar icon say about the page.
-/* global youtube, marks */
+/* global youtube, marks, chatFrame */
 /* exported summarise, jumpToNext */
 
 /** @type {WeakRef<HTMLElement> | undefined} */
@@ -15,34 +15,35 @@ function shownOnce(comments) {
 }
 
 /**
+ * Of the page and its live chat together.
  * @param {Iterable<PageComment>} comments
+ * @param {boolean} scorerIsAway
  * @returns {Summary}
  */
-function summarise(comments) {
-  const counts = {
-    politics: 0,
-    religion: 0,
-    other: 0,
-    spam: 0,
-    blocked: 0,
-    review: 0,
-    unchecked: 0,
-    waiting: 0,
-    all: 0,
+function summarise(comments, scorerIsAway) {
+  const none = { politics: 0, religion: 0, other: 0, spam: 0, blocked: 0, unchecked: 0, waiting: 0, all: 0 };
+  const { counts, unreadable, outage } = chatFrame.summary() ?? {
+    counts: none,
+    unreadable: false,
+    outage: false,
   };
   for (const { decision = {} } of shownOnce(comments)) {
     counts.all++;
     if (decision.category) counts[decision.category]++;
-    else if (decision.view === "faint") counts.review++;
     else if (decision.state === "unchecked") counts.unchecked++;
-    else if (!decision.state) counts.waiting++;
+    else if (decision.isAwaited) counts.waiting++;
   }
-  return { counts, unreadable: youtube.hasUnreadableSection() };
+  return {
+    counts,
+    unreadable: unreadable || youtube.hasUnreadableSection(),
+    outage: outage || (scorerIsAway && counts.unchecked > 0),
+  };
 }
 
 /**
  * Go to the next marked comment down the page, and from the last to the first.
  * @param {Iterable<PageComment>} comments
+ * @returns {boolean} Whether there was one.
  */
 function jumpToNext(comments) {
   const marked = shownOnce([...comments].filter(({ decision }) => decision?.category))
@@ -52,7 +53,8 @@ function jumpToNext(comments) {
     ({ element, top }) => element === lastJump?.deref() && top >= 0 && top < innerHeight,
   );
   const next = (last < 0 ? marked.find(({ top }) => top >= 0) : marked[last + 1]) ?? marked[0];
-  if (!next) return;
+  if (!next) return false;
   lastJump = new WeakRef(next.element);
   marks.jumpTo(next.element);
+  return true;
 }

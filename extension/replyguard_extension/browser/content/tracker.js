@@ -14,8 +14,6 @@ class Tracker {
   #unread = new Set();
   /** @type {Set<HTMLElement>} */
   #undrawn = new Set();
-  /** @type {Set<Element>} */
-  #changedThreads = new Set();
   #hasRemovals = false;
   #timer = 0;
   // On the whole document, because YouTube rebuilds the comment section itself.
@@ -25,8 +23,9 @@ class Tracker {
   /**
    * @param {object} listener
    * @param {() => boolean} listener.conceals Whether a comment must stay unseen until it is read.
+   * @param {(comment: PageComment) => void} listener.found Told of each new text before it is drawn.
    * @param {(comment: PageComment) => Decision} listener.decide
-   * @param {(threads: Set<Element>) => void} listener.settled Given the threads that changed, once all is read.
+   * @param {() => void} listener.settled Told once all is read.
    */
   constructor(listener) {
     this.#listener = listener;
@@ -34,7 +33,7 @@ class Tracker {
       subtree: true,
       childList: true,
       characterData: true,
-      attributeFilter: ["href", "alt"],
+      attributeFilter: ["href", "alt", "id"],
     });
   }
 
@@ -92,19 +91,12 @@ class Tracker {
       drawn += this.#draw(element);
     }
     if (this.#unread.size || this.#undrawn.size) this.#timer = setTimeout(() => this.#work());
-    if (this.#unread.size) return;
-    const threads = this.#changedThreads;
-    this.#changedThreads = new Set();
-    this.#listener.settled(threads);
+    if (!this.#unread.size) this.#listener.settled();
   }
 
   #forgetRemoved() {
     this.#hasRemovals = false;
-    for (const [element, { thread }] of this.comments) {
-      if (element.isConnected) continue;
-      this.comments.delete(element);
-      if (thread.isConnected) this.#changedThreads.add(thread);
-    }
+    for (const element of this.comments.keys()) if (!element.isConnected) this.comments.delete(element);
   }
 
   /** @param {HTMLElement} element */
@@ -112,14 +104,15 @@ class Tracker {
     if (!element.isConnected) return;
     const known = this.comments.get(element);
     const comment = youtube.read(element);
-    if (known?.text === comment.text && known.id === comment.id && known.thread === comment.thread) {
-      known.author = comment.author;
-      return;
+    const hasSameText = known?.text === comment.text;
+    // Translating a revealed comment does not conceal it again. Reusing its element does.
+    const isSame = known?.id === comment.id && known.author === comment.author;
+    comment.revealed = isSame && (hasSameText || comment.id !== null) && known.revealed;
+    if (hasSameText) Object.assign(known, comment);
+    else {
+      this.comments.set(element, comment);
+      this.#listener.found(comment);
     }
-    // Translating a revealed comment does not conceal it again.
-    comment.revealed = known?.revealed && known.id !== null && known.id === comment.id;
-    this.comments.set(element, comment);
-    this.#changedThreads.add(comment.thread);
   }
 
   /**
@@ -132,7 +125,7 @@ class Tracker {
     if (!comment || this.#unread.has(element)) return 0;
     const { label, view } = comment.decision ?? {};
     comment.decision = this.#listener.decide(comment);
-    marks.show(element, comment.decision);
+    marks.show(element, comment.decision, comment.isChat);
     return Number(Boolean(label ?? comment.decision.label) && view !== comment.decision.view);
   }
 }

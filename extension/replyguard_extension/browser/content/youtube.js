@@ -2,13 +2,17 @@
 /* exported youtube */
 
 const youtube = (() => {
-  // Tags and ids outlast YouTube's class names. Each list runs: desktop, older desktop, mobile.
-  const COMMENT = "ytd-comment-view-model, ytd-comment-renderer, ytm-comment-renderer";
+  const CHAT_FRAME = "iframe#chatframe";
+  const CHAT_ROWS = "yt-live-chat-item-list-renderer #items";
+  const CHAT_MESSAGE = "yt-live-chat-text-message-renderer, yt-live-chat-paid-message-renderer";
+  const CHAT_TEXT = "#message";
+  // Tags and ids outlast YouTube's class names. Each list runs: desktop, older desktop, mobile, live chat.
+  const COMMENT = `ytd-comment-view-model, ytd-comment-renderer, ytm-comment-renderer, ${CHAT_MESSAGE}`;
   const THREAD = "ytd-comment-thread-renderer, ytm-comment-thread-renderer";
-  const REPLIES = "ytd-comment-replies-renderer, ytm-comment-replies-renderer";
   const TEXT =
     '#content-text, #expander yt-attributed-string[slot="content"], .YtmCommentRendererText, .comment-text';
-  const AUTHOR = "a#author-text, #author-comment-badge a#name, .YtmCommentRendererTitle, .comment-title";
+  const AUTHOR =
+    "a#author-text, #author-comment-badge a#name, .YtmCommentRendererTitle, .comment-title, #author-name";
   const PERMALINK = "#published-time-text a, .published-time-text a, a#published-time-text";
   const SECTION =
     "ytd-comments, ytm-comment-section-renderer, .engagement-panel-comments-section, " +
@@ -18,14 +22,12 @@ const youtube = (() => {
     "#header, ytd-comments-header-renderer, ytd-message-renderer, ytd-continuation-item-renderer, " +
     "ytm-comments-header-renderer, ytm-message-renderer, ytm-comments-simplebox-renderer, header, style";
   const SECTION_ITEMS = "#contents";
-  const VIDEO_HEADING = "ytd-watch-metadata h1";
-  const VIDEO_PATH = /^\/(watch|shorts\/|live\/)/;
 
   // More than a heading and a count, so the section must hold comments.
   const SECTION_TEXT_OF_COMMENTS = 40;
+  // More than YouTube's own notices, so the chat must hold messages.
+  const CHAT_ROWS_OF_MESSAGES = 30;
   const LONGEST_TEXT = 20_000;
-  const LONGEST_TITLE = 200;
-  let titleOfOtherPage = "";
 
   /**
    * Emoji are images, which textContent would drop.
@@ -42,7 +44,13 @@ const youtube = (() => {
   }
 
   /** @param {Element} comment */
+  function wordsOf(comment) {
+    return textOf(comment.querySelector(comment.matches(CHAT_MESSAGE) ? CHAT_TEXT : TEXT)).trim();
+  }
+
+  /** @param {Element} comment */
   function idOf(comment) {
+    if (comment.matches(CHAT_MESSAGE)) return comment.id || null;
     const query = comment.querySelector(PERMALINK)?.getAttribute("href")?.split("?")[1];
     return new URLSearchParams(query).get("lc");
   }
@@ -50,17 +58,12 @@ const youtube = (() => {
   /** @param {Element} comment */
   function authorOf(comment) {
     const author = comment.querySelector(AUTHOR);
-    return author?.getAttribute("href")?.match(/\/(@[^/?]+)/)?.[1] ?? author?.textContent?.trim() ?? "";
+    return author?.getAttribute("href")?.match(/\/@[^/?]+/)?.[0] ?? author?.textContent?.trim() ?? "";
   }
 
-  /**
-   * The outermost thread, since every reply is a thread too.
-   * @param {Element} comment
-   */
-  function threadOf(comment) {
-    let thread = comment;
-    for (let outer; (outer = thread.parentElement?.closest(THREAD));) thread = outer;
-    return thread;
+  /** @param {Element} section */
+  function hasNoWords(section) {
+    return ![...section.querySelectorAll(COMMENT)].some(wordsOf);
   }
 
   /** @param {Element} section */
@@ -101,52 +104,28 @@ const youtube = (() => {
      */
     read: (element) => ({
       element,
-      thread: threadOf(element),
       id: idOf(element),
       author: authorOf(element),
-      text: textOf(element.querySelector(TEXT)).trim().slice(0, LONGEST_TEXT),
+      text: wordsOf(element).slice(0, LONGEST_TEXT),
+      isChat: element.matches(CHAT_MESSAGE),
     }),
 
-    /**
-     * The comment that a reply sits under.
-     * @param {Element} comment
-     */
-    parentOf: (comment) =>
-      /** @type {HTMLElement | null | undefined} */ (
-        comment.closest(REPLIES)?.closest(THREAD)?.querySelector(COMMENT)
-      ),
-
-    /**
-     * YouTube leaves invisible copies of replies under other threads. A reply's id starts with its thread's.
-     * @param {PageComment} reply
-     * @param {PageComment} top
-     */
-    isStray: (reply, top) =>
-      Boolean(top.id && reply.id?.includes(".") && reply.id.split(".")[0] !== top.id.split(".")[0]),
-
-    /** The video's title, or nothing on any other page: a search page's title is what the viewer typed. */
-    videoTitle() {
-      // The number in front counts the viewer's notifications.
-      const title = document.title.replace(/^\(\d+\+?\) /, "").replace(/(^| - )YouTube$/, "");
-      if (!VIDEO_PATH.test(location.pathname)) {
-        titleOfOtherPage = title;
-        return "";
-      }
-      // The address changes before the title does.
-      if (title && title === titleOfOtherPage) return "";
-      const heading = title || document.querySelector(VIDEO_HEADING)?.textContent?.trim() || "";
-      return heading.slice(0, LONGEST_TITLE);
+    /** The root of the chat's own document, unless the viewer has closed the chat. */
+    openChat() {
+      const frame = /** @type {HTMLIFrameElement | null} */ (document.querySelector(CHAT_FRAME));
+      return frame?.checkVisibility() ? frame.contentDocument?.documentElement : undefined;
     },
 
-    /** Whether a section shows comments of which none can be read. */
+    /** Whether a section or a chat shows comments of which none can be read. */
     hasUnreadableSection: () =>
       [...document.querySelectorAll(SECTION)].some(
         (section) =>
           section.checkVisibility() &&
-          ![...section.querySelectorAll(COMMENT)].some((comment) =>
-            textOf(comment.querySelector(TEXT)).trim(),
-          ) &&
+          hasNoWords(section) &&
           (section.querySelector(`${COMMENT}, ${THREAD}, a[href*="lc="]`) || holdsUnknownText(section)),
+      ) ||
+      [...document.querySelectorAll(CHAT_ROWS)].some(
+        (rows) => rows.childElementCount >= CHAT_ROWS_OF_MESSAGES && hasNoWords(rows),
       ),
   };
 })();
