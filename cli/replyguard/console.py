@@ -17,7 +17,7 @@ from replyguard_detector.files.writing import as_saved_file
 
 
 @contextmanager
-def open_comments(path: str, text_column: str | None) -> Iterator[CommentFile]:
+def open_comments(path: str, text_column: str | None, encoding: str | None) -> Iterator[CommentFile]:
     try:
         file = click.open_file(path, "rb")
     except OSError as error:
@@ -27,7 +27,9 @@ def open_comments(path: str, text_column: str | None) -> Iterator[CommentFile]:
         if piped := not file.seekable():
             shutil.copyfileobj(file, copy)
             copy.seek(0)
-        comments = CommentFile(copy if piped else file, path, text_column)
+        comments = CommentFile(copy if piped else file, path, text_column, encoding)
+    for note in comments.notes:
+        click.echo(note, err=True)
     with closing(comments):
         yield comments
 
@@ -40,12 +42,20 @@ def progress_bar(items: Iterable[Any] | None = None, **options: Any) -> Any:
 
 def format_for(output: Path | None, formats: Iterable[str], default: str) -> str:
     suffix = output.suffix.lower().lstrip(".") if output else ""
-    return suffix if suffix in formats else default
+    if suffix in formats:
+        return suffix
+    if suffix not in ("", "txt", "ndjson"):
+        endings = ", ".join(f".{name}" for name in formats)
+        raise ReplyguardError(
+            f"Cannot write .{suffix} files. End the name in one of {endings}, or give --format."
+        )
+    return default
 
 
 def write_results(pieces: Iterable[bytes], file_format: str, output: Path | None) -> None:
     if output is None and file_format == "xlsx" and sys.stdout.isatty():
         raise ReplyguardError("A workbook cannot be shown in a terminal. Give --output FILE.xlsx.")
+    pieces = as_saved_file(pieces, file_format) if output else pieces
     with output.open("wb") if output else click.open_file("-", "wb") as file:
-        file.writelines(as_saved_file(pieces, file_format) if output else pieces)
+        file.writelines(pieces)
         file.flush()

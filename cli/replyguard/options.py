@@ -11,6 +11,9 @@ host = click.option("--host", default="127.0.0.1", help="Address to listen on.")
 port = click.option("--port", default=8740, type=click.IntRange(0, 65535), help="Port to listen on.")
 comments_file = click.argument("file", type=click.Path(allow_dash=True))
 text_column = click.option("--text-column", metavar="NAME", help="The column or key that holds the comments.")
+encoding = click.option(
+    "--encoding", metavar="NAME", help="The file's encoding, such as utf-8 or cp1250. Default: detected."
+)
 output = click.option(
     "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="File to write."
 )
@@ -38,7 +41,9 @@ def require_one_source(*only_with_data: str) -> None:
     if ("labels" in given) == ("data" in given):
         raise click.UsageError("Give either --labels FILE or --data DIR.")
     source, unused = (
-        ("labels", only_with_data) if "labels" in given else ("data", ("text_column", "label_column"))
+        ("labels", only_with_data)
+        if "labels" in given
+        else ("data", ("text_column", "label_column", "encoding"))
     )
     for name in given.intersection(unused):
         raise click.UsageError(f"--{name.replace('_', '-')} does not go with --{source}.")

@@ -13,8 +13,8 @@ from replyguard_detector.learning.adapted import adapt
 from replyguard_detector.learning.labels import Labelled, read_labels
 
 
-def read_labelled(file: str, text_column: str | None, label_column: str) -> Labelled:
-    with open_comments(file, text_column) as comments:
+def read_labelled(file: str, text_column: str | None, encoding: str | None, label_column: str) -> Labelled:
+    with open_comments(file, text_column, encoding) as comments:
         labelled = read_labels(comments, label_column)
     click.echo(
         f"Comments: {labelled.abusive.sum():,} abusive, {(~labelled.abusive).sum():,} clean, "

@@ -1,10 +1,14 @@
+import json
+
 import pytest
 from sqlalchemy import select
 
-from replyguard_detector.files.results import VERDICT_KEYS
-from replyguard_detector.files.writing import as_xlsx
+from replyguard_detector.files.results import VERDICT_KEYS, write_verdicts
+from replyguard_detector.files.writing import WRITERS, as_xlsx
 from replyguard_server.database import db
+from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
+from replyguard_server.transfer.exporting import EXPORT_COLUMNS, export_rows
 from replyguard_server.transfer.importing import import_comments
 from tests.cli.outcomes import failure, json_lines
 from tests.detector.files.reading import opened, texts
@@ -64,6 +68,33 @@ def test_another_file_with_the_same_name_and_ids_overwrites_nothing(load):
     assert load("id,text\n1,first\n2,yours\n2,theirs\n2,yours\n") == ("comments #2", 3)
     stored = db.session.scalars(select(StoredComment.text))
     assert sorted(stored) == ["first", "first", "mine", "theirs", "yours"]
+
+
+def test_one_shared_comment_does_not_make_two_files_one(load):
+    assert load("text\nFirst!\nmine\n") == ("comments", 2)
+    assert load("text\nFirst!\nyours\ntheirs\n") == ("comments #2", 3)
+    assert load("text\nFirst!\nyours\ntheirs\nnew\n") == ("comments #2", 1)
+    assert load("text\none\n", "Episode #12.csv") == ("Episode #12", 1)
+    assert load("text\none\ntwo\n", "Episode #12.csv") == ("Episode #12", 1)
+    assert load(f"id,text\n{'a' * 20},a\n{'b' * 20},b\n", "latest.csv") == ("latest", 2)
+    assert load(f"id,text\n{'b' * 20},b\n{'c' * 20},c\n", "latest.csv") == ("latest", 1)
+
+
+def test_an_export_in_any_format_imports_as_what_is_there_already(load):
+    given = [
+        {"id": "-a", "text": "=1\r\n2", "author": "@otter", "date": "2 years ago", "votes": "1.2K"},
+        {"text": "'=quoted", "date": "15 marca 2024", "likes": "1,024"},
+        {"text": "<r>no markup</r>", "parent_id": "-a"},
+    ]
+    assert load(json.dumps(given), "a.json") == ("a", 3)
+    rows = list(export_rows(db.session.scalars(select(Channel)).one(), select(StoredComment)))
+    assert {row["text"][0]: (row["published_at"], row["time_as_written"], row["likes"]) for row in rows} == {
+        "=": (None, "2 years ago", 1200),
+        "'": ("2024-03-15T00:00:00+00:00", None, 1024),
+        "<": (None, None, 0),
+    }
+    for name in WRITERS:
+        assert load(b"".join(write_verdicts(rows, EXPORT_COLUMNS, name)), f"out.{name}") == ("a", 0)
 
 
 def test_a_long_workbook_goes_on_over_further_sheets(monkeypatch):

@@ -5,8 +5,12 @@ import subprocess
 import sys
 
 import openpyxl
+import pytest
+from click.testing import CliRunner
 
+from replyguard.commands import evaluate, import_, score, train
 from replyguard_detector import Comment, Detector
+from replyguard_detector.errors import ReplyguardError
 from tests.cli.outcomes import failure, json_lines
 
 THREAD = [
@@ -44,6 +48,39 @@ def test_formulas_stay_text_in_csv_and_xlsx(replyguard, tmp_path):
     replyguard("score", "-", "--output", tmp_path / "out.xlsx", stdin="\n".join(FORMULAS))
     cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active["B"][1:]
     assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in FORMULAS]
+
+
+def run_here(module, *arguments, stdin=""):
+    return CliRunner(catch_exceptions=False).invoke(module.command, list(map(str, arguments)), input=stdin)
+
+
+def test_a_workbook_rounds_and_cuts_nothing(tmp_path):
+    out = tmp_path / "out.xlsx"
+    run_here(score, "-", "-o", out, stdin='{"text": "hi", "user_id": 1234567890123456789, "likes": 3}')
+    with pytest.raises(ReplyguardError, match="'text' of row 2 is longer than the 32,767"):
+        run_here(score, "-", "-o", out, stdin="a " * 17_000)
+    assert list(openpyxl.load_workbook(out).active.values)[1][1:4] == ("hi", "1234567890123456789", 3)
+
+
+def test_a_name_that_promises_another_format_is_refused(tmp_path):
+    with pytest.raises(ReplyguardError, match=r"Cannot write \.parquet files"):
+        run_here(score, "-", "-o", tmp_path / "c.parquet", stdin="hi")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_every_command_that_reads_a_file_takes_its_encoding(tmp_path):
+    content = "text,label\nAyşe,0\n".encode("cp1254")
+    printed = run_here(score, "-", "--encoding", "cp1254", stdin=content).stdout
+    assert json.loads(printed)["text"] == "Ayşe"
+    for command in [(import_, "-"), (evaluate, "--labels", "-"), (train, "--labels", "-", "--out", tmp_path)]:
+        with pytest.raises(ReplyguardError, match="Line 2 is not ascii text"):
+            run_here(*command, "--encoding", "ascii", stdin=content)
+
+
+def test_what_was_skipped_is_said_beside_the_results():
+    result = run_here(score, "-", stdin="Export of June\nid,text\n1,hi\n")
+    assert result.stderr == "The rows above the header in row 2 were skipped.\n"
+    assert json.loads(result.stdout)["text"] == "hi"
 
 
 def test_the_table_lets_no_comment_steer_the_terminal(replyguard):

@@ -81,6 +81,7 @@ def test_every_format_has_them_and_tables_give_each_score_a_column(app, run, com
 def test_the_table_says_spam_and_an_input_column_is_not_overwritten(run):
     table = run(score, "--format", "table")
     assert table.splitlines()[1].startswith("abusive, spam")
+    assert "participant  en" in table
     printed = run(score, "--format", "csv", stdin="text,target,spam_score\nHi,mine,5\n")
     [row] = csv.DictReader(io.StringIO(printed))
     assert (row["input_target"], row["input_spam_score"], row["spam_score"]) == ("mine", "5", "0.7")

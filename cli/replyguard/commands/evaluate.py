@@ -11,6 +11,7 @@ from replyguard_research.extras import needs_extra
 @click.command()
 @options.labels
 @options.text_column
+@options.encoding
 @options.label_column
 @options.data_sets
 @click.option(
@@ -26,6 +27,7 @@ from replyguard_research.extras import needs_extra
 def command(
     labels: str | None,
     text_column: str | None,
+    encoding: str | None,
     label_column: str,
     data: Path,
     model: str | None,
@@ -38,7 +40,7 @@ def command(
     if labels is not None:
         from replyguard.own_labels import evaluate_on, read_labelled
 
-        click.echo(evaluate_on(read_labelled(labels, text_column, label_column), model))
+        click.echo(evaluate_on(read_labelled(labels, text_column, encoding, label_column), model))
         return
 
     from platformdirs import user_cache_path

@@ -8,7 +8,8 @@ from replyguard import options
 @click.command("import")
 @options.comments_file
 @options.text_column
-def command(file: str, text_column: str | None) -> None:
+@options.encoding
+def command(file: str, text_column: str | None, encoding: str | None) -> None:
     """Put a file of comments into the dashboard, read-only.
 
     FILE is CSV, TSV, xlsx, JSON, JSON lines or plain text, gzipped or not (- is standard input).
@@ -21,7 +22,7 @@ def command(file: str, text_column: str | None) -> None:
     from replyguard_server.transfer.importing import import_comments
 
     with (
-        open_comments(file, text_column) as comments,
+        open_comments(file, text_column, encoding) as comments,
         create_app(load_settings(), needs_key=False).app_context(),
     ):
         # A wrong model must fail before anything is stored.

@@ -19,9 +19,15 @@ from replyguard_detector.verdict import DEFAULT_SENSITIVITY, Sensitivity
 )
 @options.output
 @options.text_column
+@options.encoding
 @click.option("--sensitivity", type=click.Choice([*map(str, Sensitivity)]), default=DEFAULT_SENSITIVITY.value)
 def command(
-    file: str, file_format: str | None, output: Path | None, text_column: str | None, sensitivity: str
+    file: str,
+    file_format: str | None,
+    output: Path | None,
+    text_column: str | None,
+    encoding: str | None,
+    sensitivity: str,
 ) -> None:
     """Score a file of comments (- is standard input). Stores nothing.
 
@@ -39,7 +45,7 @@ def command(
     model = {**dotenv_values(".env", encoding="utf-8-sig"), **os.environ}.get("REPLYGUARD_MODEL") or None
     at_terminal = output is None and sys.stdout.isatty()
     file_format = file_format or format_for(output, WRITERS, "table" if at_terminal else "jsonl")
-    with open_comments(file, text_column) as comments:
+    with open_comments(file, text_column, encoding) as comments:
         score = partial(Detector(model).score, sensitivity=Sensitivity(sensitivity))
         scored = comments.scored(score)
         if not at_terminal:

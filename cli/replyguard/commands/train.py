@@ -12,6 +12,7 @@ from replyguard_research.training.pinned_models import ENGLISH, MULTILINGUAL
 @click.command()
 @options.labels
 @options.text_column
+@options.encoding
 @options.label_column
 @options.data_sets
 @click.option("--out", required=True, type=FOLDER, help="Model folder to write.")
@@ -33,6 +34,7 @@ from replyguard_research.training.pinned_models import ENGLISH, MULTILINGUAL
 def command(
     labels: str | None,
     text_column: str | None,
+    encoding: str | None,
     label_column: str,
     data: Path,
     out: Path,
@@ -50,7 +52,7 @@ def command(
     if labels is not None:
         from replyguard.own_labels import read_labelled, train_on
 
-        click.echo(train_on(read_labelled(labels, text_column, label_column), out.resolve()))
+        click.echo(train_on(read_labelled(labels, text_column, encoding, label_column), out.resolve()))
         return
 
     with needs_extra("train"):

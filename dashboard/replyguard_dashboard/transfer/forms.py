@@ -13,5 +13,9 @@ class UploadForm(FlaskForm):  # type: ignore[misc]
     )
     text_column = StringField(
         "Text column (optional)",
-        description="If it has no usual name, such as “text” or “comment”.",
+        description="If it has no usual name, such as “text” or “comment”, you are asked to pick it.",
+    )
+    encoding = StringField(
+        "Encoding (optional)",
+        description="Only if letters come out wrong: for example utf-8, cp1250 or mac-roman.",
     )

@@ -18,6 +18,7 @@ from replyguard_dashboard.shared.time_zone import reader_zone
 from replyguard_dashboard.transfer.forms import MAX_UPLOAD_MEGABYTES, UploadForm
 from replyguard_detector.files.comment_file import CommentFile
 from replyguard_detector.files.limits import MEGABYTE, FileError
+from replyguard_detector.files.reading import Note, OptionNeededError
 from replyguard_detector.files.results import write_verdicts
 from replyguard_detector.files.writing import WRITERS, as_saved_file
 from replyguard_server.clock import now
@@ -32,6 +33,7 @@ MEDIA_TYPES = {
     "jsonl": "application/jsonl",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+FIELD_NAMES = {"text_column": "“Text column”", "encoding": "“Encoding”"}
 
 blueprint = feature_blueprint("transfer")
 
@@ -40,18 +42,34 @@ blueprint = feature_blueprint("transfer")
 @owner_only
 @accepts_upload(MAX_UPLOAD_MEGABYTES * MEGABYTE)
 def upload() -> ResponseReturnValue:
-    form = UploadForm()
+    form, question = UploadForm(), None
     if form.validate_on_submit():
-        file, text_column = form.file.data, (form.text_column.data or "").strip() or None
+        file = form.file.data
+        chosen = [(field.data or "").strip() or None for field in (form.text_column, form.encoding)]
         try:
-            with closing(CommentFile(file.stream, file.filename, text_column)) as comments:
+            with closing(CommentFile(file.stream, file.filename, *chosen)) as comments:
                 imported = import_comments(comments, file.filename)
+        except OptionNeededError as error:
+            form.file.errors.append(f"{error.cause} Choose under {FIELD_NAMES[error.option]}.")
+            question = error if error.choices else None
         except FileError as error:
-            form.file.errors.append(str(error).replace("with --text-column", "under “Text column”"))
+            form.file.errors.append(str(error))
         else:
             flash(f"{imported.summary} Scoring goes on in the background.", "good")
-            return redirect(url_for("review.queue", channel_id=imported.collection.id))
-    return render_template("transfer/upload.html", form=form), 400 if form.errors else 200
+            if comments.notes:
+                flash(" ".join(map(_as_shown, comments.notes)), "warning")
+            # The page's script would follow a redirect itself, and so use up these messages.
+            status = 201 if "in_place" in request.form else 302
+            return redirect(url_for("review.queue", channel_id=imported.collection.id), status)
+    return render_template("transfer/upload.html", form=form, question=question), 400 if form.errors else 200
+
+
+def _as_shown(note: Note) -> str:
+    if note.option is None:
+        return note.text
+    return (
+        f"{note.text} If that is wrong, remove this collection and choose under {FIELD_NAMES[note.option]}."
+    )
 
 
 @blueprint.get("/channels/<int:channel_id>/export")

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from replyguard_detector.files.limits import MAX_COLUMNS, MAX_THREAD_COMMENTS, FileError
+from replyguard_detector.files.reading import Reading
 from replyguard_detector.files.records import Record, read_records
 from replyguard_detector.files.source import read_rows
 from replyguard_detector.files.spool import Spool
@@ -18,11 +19,14 @@ BATCH_COMMENTS = 2_000
 
 
 class CommentFile:
-    def __init__(self, file: IO[bytes], name: str, text_column: str | None = None) -> None:
+    def __init__(
+        self, file: IO[bytes], name: str, text_column: str | None = None, encoding: str | None = None
+    ) -> None:
+        reading = Reading(text_column, encoding)
         self._records = Spool()
         self.columns: dict[str, None] = {}
         ids, parent_ids = array("q"), array("q")
-        for record in read_records(read_rows(file, name, text_column), text_column):
+        for record in read_records(read_rows(file, name, reading), reading):
             self._records.append(tuple(record))
             self.columns |= dict.fromkeys(record.fields)
             if len(self.columns) > MAX_COLUMNS:
@@ -30,8 +34,14 @@ class CommentFile:
             # Hashes keep a million ids small. A clash would only put two threads in one batch.
             ids.append(hash(record.id or (len(ids),)))
             parent_ids.append(hash(record.parent_id) if record.parent_id else ids[-1])
+        # What was skipped or guessed, for the user to see.
+        self.notes = reading.notes
+        own, parents = np.array(ids), np.array(parent_ids)
+        # Databases write these for "no parent", but a file that counts from 0 may mean a comment.
+        self._no_parent = {number for number in ("0", "-1") if hash(number) not in own}
+        parents = np.where(np.isin(parents, list(map(hash, self._no_parent))), own, parents)
         # For each comment, the position of the one that stands for its thread: the top one, if it is there.
-        self.thread_heads = _thread_heads(np.array(ids), np.array(parent_ids))
+        self.thread_heads = _thread_heads(own, parents)
         if len(self) and np.bincount(self.thread_heads).max() > MAX_THREAD_COMMENTS:
             raise FileError(f"One thread has over {MAX_THREAD_COMMENTS:,} comments. Check the parent ids.")
 
@@ -39,7 +49,8 @@ class CommentFile:
         return len(self._records)
 
     def __getitem__(self, position: int) -> Record:
-        return Record._make(self._records[position])
+        record = Record._make(self._records[position])
+        return record._replace(parent_id=None) if record.parent_id in self._no_parent else record
 
     def __iter__(self) -> Iterator[Record]:
         return map(self.__getitem__, range(len(self)))

@@ -6,19 +6,20 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from replyguard_detector.files.columns import REPLIES_NAMES, find_columns
 from replyguard_detector.files.limits import MAX_DOCUMENT_CHARACTERS, FileError
 from replyguard_detector.files.records import Rows
 
 DECODER = json.JSONDecoder(strict=False)
 NOT_SPACE = re.compile(r"\S")
-LIST_KEYS = ("comments", "items", "data", "results")
+LIST_KEYS = ("comments", "items", "data", "results", "replies")
 
 
-def read_json(lines: Iterable[str]) -> Rows:
+def read_json(lines: Iterable[str], text_column: str | None) -> Rows:
     """The lines are read more than once."""
     try:
         for line_number, value in _values(lines):
-            for number, fields in enumerate(_comments(value, line_number), 1):
+            for number, fields in enumerate(_comments(value, line_number, text_column), 1):
                 yield f"Line {line_number}" + ("" if fields is value else f", comment {number}"), fields
     except RecursionError:
         raise FileError(
@@ -70,35 +71,53 @@ def _broken(line_number: int, error: ValueError, origin: str) -> FileError:
     return FileError(f"Line {line_number} is not valid JSON ({cause}{origin}). Correct or remove it.")
 
 
-def _comments(value: Any, line_number: int) -> Iterator[dict[str, Any]]:
+def _comments(value: Any, line_number: int, text_column: str | None) -> Iterator[dict[str, Any]]:
+    def within(inner: Any) -> Iterator[dict[str, Any]]:
+        return _comments(inner, line_number, text_column)
+
     match value:
         case str():
-            yield {"text": value}
+            yield {text_column or "text": value}
         case list():
             for item in value:
-                yield from _comments(item, line_number)
+                yield from within(item)
         case {"kind": "youtube#commentThreadListResponse" | "youtube#commentListResponse"}:
-            yield from _comments(value.get("items", []), line_number)
+            yield from within(value.get("items", []))
         case {"snippet": {"topLevelComment": {"snippet": dict()} as top} as thread}:
             yield _from_api(top, thread.get("videoId"))
             match value:
                 case {"replies": {"comments": list(replies)}}:
-                    for reply in _comments(replies, line_number):
+                    for reply in within(replies):
                         yield reply | {"video_id": thread.get("videoId")}
         case {"snippet": {"textOriginal": str()} | {"textDisplay": str()}}:
             yield _from_api(value, None)
+        case dict() if _is_a_comment(value, text_column):
+            yield value
+        case {"entries": list(videos), "extractor": _}:
+            yield from within(videos)
         case {"comments": list(comments), "title": title}:  # yt-dlp
-            for comment in _comments(comments, line_number):
+            for comment in within(comments):
                 yield {"video_id": value.get("id"), "video_title": title} | comment
         case {"extractor": _} | {"comments": None, "title": _}:
             raise FileError("This yt-dlp file holds no comments. Run yt-dlp again with --write-comments.")
         case dict():
             lists = [value[key] for key in LIST_KEYS if isinstance(value.get(key), list)]
-            yield from _comments(lists[0], line_number) if lists and "text" not in value else [value]
+            yield from within(lists) if lists else [value]
         case _:
             raise FileError(
                 f'Line {line_number} holds {json.dumps(value)}, not a comment. Write {{"text": "..."}}.'
             )
+
+
+def _is_a_comment(value: dict[str, Any], text_column: str | None) -> bool:
+    """As opposed to an envelope, which may have a `message` of its own beside its `data`."""
+    columns = find_columns(tuple(value), text_column)
+    if columns is None or not isinstance(value[columns.text], str):
+        return False
+    lists = [value[key] for key in LIST_KEYS if key not in REPLIES_NAMES and isinstance(value.get(key), list)]
+    return columns.text in ("text", "comment") or not any(
+        isinstance(item, dict) for items in lists for item in items
+    )
 
 
 def _from_api(comment: dict[str, Any], video_id: str | None) -> dict[str, Any]:
@@ -112,6 +131,7 @@ def _from_api(comment: dict[str, Any], video_id: str | None) -> dict[str, Any]:
         "author_id": author.get("value") if isinstance(author, dict) else None,
         "video_id": snippet.get("videoId", video_id),
         "published_at": snippet.get("publishedAt"),
+        "likes": snippet.get("likeCount"),
     }
 
 

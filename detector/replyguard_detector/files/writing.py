@@ -11,10 +11,15 @@ from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import Any
 
+from replyguard_detector.files.limits import FileError
+
 Row = dict[str, Any]
 
-# A spreadsheet would run these as formulas.
-FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
+# A spreadsheet would run these as formulas. Apostrophes before them get one more, to be reversible.
+FORMULA = re.compile(r"'*(\s*[=+@-]|[\t\r])")
+CELL_CHARACTERS = 32_767
+# A spreadsheet keeps 15 digits of a number.
+LARGEST_NUMBER = 10**15 - 1
 SHEET_ROWS = 1_048_575
 ROWS_A_PIECE = 500
 
@@ -30,6 +35,11 @@ def _cell(value: object) -> str | float | None:
             return ", ".join(value)
         return json.dumps(value, ensure_ascii=False)
     return value if value is None or isinstance(value, int | float) else str(value)
+
+
+def without_guard(cell: str) -> str:
+    """Undo the apostrophe of `as_csv`, in a cell whose carriage returns were read as line feeds."""
+    return cell[1:] if cell.startswith("'") and (FORMULA.match(cell) or cell.startswith("'\n")) else cell
 
 
 def _pieces(rows: Iterable[Row]) -> Iterator[list[Row]]:
@@ -73,19 +83,35 @@ def as_xlsx(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[bytes]:
         return sheet
 
     with TemporaryFile() as file:
-        with Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True}) as workbook:
+        with Workbook(file, {"constant_memory": True}) as workbook:
             sheet, line = add_sheet(workbook), 0
             for row in rows:
                 if line == SHEET_ROWS:
                     sheet, line = add_sheet(workbook), 0
                 line += 1
-                for column, cell in enumerate(map(_cell, map(row.get, columns))):
-                    if isinstance(cell, str):
-                        sheet.write_string(line, column, _encoded(cell).decode())
-                    elif cell is not None:
-                        sheet.write_number(line, column, cell)
+                for column, name in enumerate(columns):
+                    _write_cell(sheet, line, column, _cell(row.get(name)), name)
         file.seek(0)
         yield from iter(partial(file.read, 2**16), b"")
+
+
+def _write_cell(sheet: Any, line: int, column: int, cell: str | float | None, name: str) -> None:
+    if cell is None:
+        return
+    if not isinstance(cell, str) and abs(cell) <= LARGEST_NUMBER:
+        sheet.write_number(line, column, cell)
+        return
+    text = _encoded(str(cell)).decode()
+    if len(text.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
+        raise FileError(
+            f"The {name!r} of row {line + 1} is longer than the {CELL_CHARACTERS:,} characters "
+            "that Excel holds in a cell. Choose CSV or JSON lines."
+        )
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup, and write it unescaped.
+        sheet.write_rich_string(line, column, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(line, column, text)
 
 
 WRITERS = {"jsonl": as_jsonl, "csv": as_csv, "xlsx": as_xlsx}
@@ -93,4 +119,6 @@ WRITERS = {"jsonl": as_jsonl, "csv": as_csv, "xlsx": as_xlsx}
 
 def as_saved_file(pieces: Iterable[bytes], file_format: str) -> Iterator[bytes]:
     """Excel takes a CSV file for UTF-8 only if it starts with a byte order mark, which would upset a pipe."""
-    return chain([codecs.BOM_UTF8] * (file_format == "csv"), pieces)
+    pieces = iter(pieces)
+    # A workbook is whole by its first piece, so a refusal comes before any file or download begins.
+    return chain([codecs.BOM_UTF8] * (file_format == "csv"), [next(pieces, b"")], pieces)

@@ -109,6 +109,8 @@ class StoredComment(Base):
     # Equal for copies of one text.
     text_hash: Mapped[int | None] = mapped_column(BigInteger)
     published_at: Mapped[datetime]
+    # What an imported file said where it gave no full date: "2 years ago", or "". published_at is a guess.
+    time_as_written: Mapped[str | None]
     refreshed_at: Mapped[datetime] = mapped_column(default=now)
     visibility: Mapped[Visibility] = mapped_column(default=Visibility.PUBLISHED)
     # As of refreshed_at.

@@ -28,6 +28,7 @@ class ImportedComment:
     video_id: str | None = None
     video_title: str | None = None
     published_at: datetime | None = None
+    time_as_written: str | None = None
     likes: int = 0
 
 
@@ -68,8 +69,9 @@ def _store_batch(
                 "text": text,
                 "text_hash": hash_text(text),
                 "published_at": comment.published_at or moment,
-                "refreshed_at": moment,
+                "time_as_written": comment.time_as_written and storable(comment.time_as_written),
                 "likes": comment.likes,
+                "refreshed_at": moment,
             }
         )
     insert_comments(rows)

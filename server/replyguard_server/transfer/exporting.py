@@ -11,7 +11,7 @@ from replyguard_server.tables.comments import StoredComment, stored_verdict
 
 EXPORT_COLUMNS = [
     *("id", "text", "parent_id", "video_id", "video_title", "author", "author_id", "published_at"),
-    *("channel", "source", "visibility", "decision"),
+    *("channel", "source", "visibility", "decision", "time_as_written", "likes", "flag", "spam_reason"),
     *VERDICT_KEYS[1:],
 ]
 
@@ -30,10 +30,14 @@ def export_rows(channel: Channel, selection: Select[Any]) -> Iterator[Row]:
             "video_title": video and video.title,
             "author": comment.author_name,
             "author_id": comment.author_id,
-            "published_at": comment.published_at.isoformat(),
+            "published_at": comment.published_at.isoformat() if comment.time_as_written is None else None,
             "channel": channel.title,
             "source": "import" if channel.imported else "youtube",
             "visibility": comment.visibility,
             "decision": comment.action,
+            "time_as_written": comment.time_as_written or None,
+            "likes": comment.likes,
+            "flag": comment.flag,
+            "spam_reason": comment.spam_reason,
             **stored_verdict(comment).as_dict(),
         }

@@ -12,29 +12,42 @@ from sqlalchemy import func, select
 from replyguard_detector.files.comment_file import CommentFile
 from replyguard_detector.files.limits import FileError
 from replyguard_detector.files.records import Record
-from replyguard_detector.files.times import day_comes_first, time_of
 from replyguard_server.database import db, storable
 from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
 from replyguard_server.transfer.collections import ImportedComment, store_collection
+from replyguard_server.transfer.times import Times
 from replyguard_server.wording import counted
 
 # Ids, names and titles are indexed, and PostgreSQL refuses a long entry.
 MAX_ID_CHARACTERS = 200
-LIKES = re.compile(r"(\d{1,6}(?:\.\d)?)(K?)")
+# No two files share an id this long by chance. YouTube's have 20 characters or more.
+UNIQUE_ID_CHARACTERS = 16
+# How much of a collection a file must hold to be a later version of it. Comments do get deleted.
+SHARE_OF_A_VERSION = 0.8
+LIKES = re.compile(
+    r"(\d{1,3}(?:[,. ]\d{3}){1,2}|\d{1,9})(?:\.0)?|(\d{1,3}(?:[.,]\d\d?)?) ?([KM])", re.IGNORECASE
+)
 
 
 class Imported(NamedTuple):
     collection: Channel
     added: int
     repeated: int
+    # Comments whose time was given, but not as a full date.
+    vague_times: int
 
     @property
     def summary(self) -> str:
         repeated = f" {self.repeated:,} were there already." if self.repeated else ""
         added = counted(self.added, "comment")
-        return f"Imported {added} into the collection {self.collection.title!r}.{repeated}"
+        vague = (
+            f" The time is no full date in {counted(self.vague_times, 'comment')}, and is kept as written."
+        )
+        return f"Imported {added} into the collection {self.collection.title!r}.{repeated}" + (
+            vague if self.vague_times else ""
+        )
 
 
 def import_comments(
@@ -45,40 +58,47 @@ def import_comments(
     """`watch` sees each comment on its way into the database, to show progress."""
     if not len(comments):
         raise FileError("The file holds no comments. Check that it is the right one.")
-    day_first = day_comes_first(comments)
+    times, vague_times = Times(comments), 0
     ids = _distinct_ids(comments)
     title = storable(PurePath(file_name.removesuffix(".gz")).stem)[:100]
     collection = _collection_for(comments, ids, title)
 
     def rows() -> Iterator[ImportedComment]:
+        nonlocal vague_times
         for record, own_id, head in zip(comments, ids, comments.thread_heads.tolist(), strict=True):
+            time = times.of(record)
+            vague_times += bool(time.as_written)
             yield ImportedComment(
                 id=own_id,
                 text=record.text,
                 thread_id=_thread_id(comments, ids, head) if record.parent_id else own_id,
-                author_name=record.author and record.author[:MAX_ID_CHARACTERS],
+                author_name=_author_name(record),
                 author_id=_usable(record.author_id),
                 video_id=_usable(record.video_id),
                 video_title=record.video_title and record.video_title[:MAX_ID_CHARACTERS],
-                published_at=time_of(record, day_first),
+                published_at=time.moment,
+                time_as_written=time.as_written,
                 likes=_likes(record.likes),
             )
 
     before = _size(collection)
     store_collection(collection, watch(rows()))
     added = _size(collection) - before
-    return Imported(collection, added, len(comments) - added)
+    return Imported(collection, added, len(comments) - added, vague_times)
+
+
+def _likes(written: str | None) -> int:
+    """As a number, or as YouTube shows it: 1.2K."""
+    if not (match := LIKES.fullmatch(written or "")):
+        return 0
+    if match[1]:
+        return int(re.sub(r"\D", "", match[1]))
+    return round(float(match[2].replace(",", ".")) * {"K": 1e3, "M": 1e6}[match[3].upper()])
 
 
 def _thread_id(comments: CommentFile, ids: list[str], head: int) -> str:
     """A thread whose top comment is not in the file keeps that comment's id, as it may come later."""
     return _usable(comments[head].parent_id) or ids[head]
-
-
-def _likes(cell: str | None) -> int:
-    """Some programs write them as YouTube's pages do, such as 1.2K. Anything else counts as none."""
-    found = LIKES.fullmatch(cell or "")
-    return round(float(found[1]) * (1000 if found[2] else 1)) if found else 0
 
 
 def _digest(*parts: str | None) -> str:
@@ -113,7 +133,8 @@ def _collection_for(comments: CommentFile, ids: list[str], title: str) -> Channe
     stored = select(Channel).filter_by(youtube_id=None, removed=False)
     collections = db.session.scalars(stored.order_by(Channel.id)).all()
     for collection in collections:
-        if _fits(comments, ids, collection, same_name=collection.title.split(" #")[0] == title):
+        same_name = re.fullmatch(rf"{re.escape(title)}( #\d+)?", collection.title) is not None
+        if _fits(comments, ids, collection, same_name=same_name):
             return collection
     taken = {collection.title for collection in collections}
     names = (title if number == 1 else f"{title} #{number}" for number in count(1))
@@ -124,20 +145,32 @@ def _collection_for(comments: CommentFile, ids: list[str], title: str) -> Channe
 
 
 def _fits(comments: CommentFile, ids: list[str], collection: Channel, *, same_name: bool) -> bool:
-    pairs = ((own_id, storable(record.text)) for own_id, record in zip(ids, comments, strict=True))
-    shared = 0
+    pairs = zip(ids, comments, strict=True)
+    shared, holds_more, shares_unique_id = 0, False, False
     while batch := dict(islice(pairs, 500)):
         stored = db.session.execute(
-            select(StoredComment.youtube_id, StoredComment.text).where(
+            select(StoredComment.youtube_id, StoredComment.text, StoredComment.author_name).where(
                 StoredComment.channel_id == collection.id, StoredComment.youtube_id.in_(batch)
             )
         ).all()
-        if any(batch[own_id] != text for own_id, text in stored) or (
-            len(stored) < len(batch) and not same_name
-        ):
+        holds_more |= len(stored) < len(batch)
+        if holds_more and not same_name:
             return False
+        for own_id, text, author in stored:
+            record = batch[own_id]
+            is_unique = len(record.id or "") >= UNIQUE_ID_CHARACTERS
+            # Line breaks change on their way through CSV, and authors change their names.
+            if storable(record.text).splitlines() != (text or "").splitlines() or (
+                not is_unique and author and record.author and author != storable(_author_name(record) or "")
+            ):
+                return False
+            shares_unique_id |= is_unique
         shared += len(stored)
-    return shared > 0 or _size(collection) == 0
+    return not holds_more or shares_unique_id or shared >= SHARE_OF_A_VERSION * _size(collection)
+
+
+def _author_name(record: Record) -> str | None:
+    return record.author and record.author[:MAX_ID_CHARACTERS]
 
 
 def _size(collection: Channel) -> int:

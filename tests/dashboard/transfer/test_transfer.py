@@ -29,6 +29,22 @@ def test_an_owner_uploads_a_file_and_downloads_it_again(page):
     assert sorted(texts(download.value.path().read_bytes())) == ["=café <b>one</b>", "second"]
 
 
+def test_the_upload_asks_for_the_encoding_and_the_column_and_keeps_the_file(page):
+    content = "Yazar;Yorum;Date\nAyşe;<b>Merhaba</b>;2 years ago\nAli;Selam;\n".encode("cp1254")
+    page.goto("/import")
+    page.get_by_label("File").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+    for choice in ("Ayşe", "<b>Merhaba</b>"):
+        page.get_by_role("button", name="Import").click()
+        page.get_by_role("radio", name=choice).check()
+    check_page(page)
+    page.get_by_role("button", name="Import").click()
+    page.get_by_text("Imported 2 comments").wait_for()
+
+    page.goto("/channels/1/comments")
+    page.get_by_text("“2 years ago” in the file").wait_for()
+    page.get_by_text("no date").wait_for()
+
+
 def test_a_download_holds_what_the_filter_matches_as_text(owner):
     upload(owner, FILE.encode())
     response = owner.get("/channels/1/export?format=csv&author=@otter")
@@ -43,6 +59,13 @@ def test_a_file_that_cannot_be_read_is_explained(owner, content, message):
     response = upload(owner, content)
     assert response.status_code == 400
     assert message in response.text
+
+
+def test_what_was_skipped_or_guessed_is_said(owner):
+    response = upload(owner, "June\n\nid,text\n1,Świetny film\n".encode("cp1250"))
+    shown = owner.get(response.location).text
+    assert "read as cp1250" in shown
+    assert "above the header in row 3" in shown
 
 
 def test_an_oversized_upload_is_refused_before_it_is_read(owner):

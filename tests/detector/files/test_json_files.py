@@ -3,7 +3,7 @@ import json
 import pytest
 
 from replyguard_detector.files.limits import FileError
-from tests.detector.files.reading import records, texts
+from tests.detector.files.reading import notes, records, texts
 
 THREAD = [{"id": "a", "text": "top"}, {"id": "b", "text": "reply", "parent_id": "a"}]
 TOP_ID = "UgxAbCdEfGhIjKlMnOp4AaABAg"
@@ -54,6 +54,25 @@ def test_the_comment_downloaders_parent_is_in_the_id():
     ]
     top, reply = records("\n".join(map(json.dumps, lines)), "video.json")
     assert (top.parent_id, reply.parent_id, reply.author_id) == (None, TOP_ID, "UC1")
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ({"id": 2, "comment": "a", "comments": []}, ["a"]),
+        ({"message": "a", "data": [], "title": "Bikes", "comments": None}, ["a"]),
+        ({"body": "a", "title": "Bikes", "replies": 1, "comments": [{"body": "b"}]}, ["a", "b"]),
+        ({"text": "a", "replies": {"comments": [{"text": "b", "children": ["c"]}]}}, ["a", "b", "c"]),
+        ({"message": "ok", "data": [{"text": "a"}]}, ["a"]),
+        ({"comments": [], "items": [{"text": "a"}], "replies": [{"text": "b"}]}, ["a", "b"]),
+    ],
+)
+def test_a_list_beside_a_comment_or_another_list_hides_nothing(value, expected):
+    assert texts(json.dumps(value), "a.jsonl") == expected
+
+
+def test_a_second_key_with_text_is_named():
+    assert "from 'text', not 'comment'" in notes('{"text": "", "comment": "a"}', "a.jsonl")
 
 
 def test_half_an_emoji_and_nul_are_kept():

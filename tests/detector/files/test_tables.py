@@ -3,13 +3,14 @@ import gzip
 import io
 import zipfile
 
+import openpyxl
 import pytest
 import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from replyguard_detector.files.limits import FileError
-from tests.detector.files.reading import records, texts
+from tests.detector.files.reading import notes, records, texts
 
 COMMENTS = [
     "Schöne Grüße, it\u2019s a café",
@@ -115,6 +116,64 @@ def test_youtube_data_tools_names_its_parent():
     assert (reply.id, reply.parent_id, reply.author) == ("b", "a", "@finch")
 
 
+@pytest.mark.parametrize("header", ["text,likes,by", "comments,likes,by", "comment,,"])
+@pytest.mark.parametrize("row", ["Comment,0,User", "Comment,Date,User"])
+def test_a_comment_that_looks_like_a_header_is_a_comment(header, row):
+    content = f"{header}\nfirst,3,Ann\n{row}\nlast,1,Bo\n"
+    if row[8].isdigit() or header.startswith("text"):
+        assert texts(content) == ["first", "Comment", "last"]
+    else:
+        assert "above the header in row 3" in notes(content)
+
+
+def test_a_separator_may_end_every_row():
+    assert texts("id,text,by\n1,one,Ann,\n2,two,Bo,\n") == ["one", "two"]
+
+
+def test_every_sheet_is_read_or_named():
+    book = as_xlsx(
+        One=[["author", "comment"], ["a", "first"]], Two=[["comment"], ["second"]], Sums=[["likes"], [3]]
+    )
+    assert texts(book) == ["first", "second"]
+    assert notes(book) == "The sheet 'Sums' has no column of comments, and was skipped."
+
+
+def test_a_comment_that_a_program_took_for_a_formula_is_read_as_typed():
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [["id", "text"], [1, "=) you idiot"], [2, "0"]]:
+        book.active.append(row)
+    book.save(saved)
+    assert texts(saved.getvalue()) == ["=) you idiot", "0"]
+
+
+def test_skipped_rows_are_named():
+    assert notes(SAVED["clean.csv"]) == ""
+    assert "above the header in row 4" in notes(SAVED["titled.csv"])
+    assert "Row 11 holds no comment" in notes(SAVED["gaps.csv"])
+    assert texts(as_csv() * 2) == COMMENTS * 2
+    assert "Row 9 repeats the header" in notes(as_csv() * 2)
+
+
+@pytest.mark.parametrize("missing", ["NA", "<NA>", "#N/A", "\\N", "0", "-1", "1"])
+@pytest.mark.parametrize("parent", ["replyToCid", "Parent ID"])
+def test_a_top_comment_has_no_parent_however_that_is_written(parent, missing):
+    found = records(f"id,text,{parent},Name (click to view profile)\n1,a,{missing},Ann\n2,b,1,Bo\n")
+    assert [(record.parent_id, record.author) for record in found] == [(None, "Ann"), ("1", "Bo")]
+
+
+def test_a_file_that_counts_from_zero_keeps_that_parent():
+    assert records("id,text,parent\n0,a,\n1,b,0\n")[1].parent_id == "0"
+
+
+def test_takeouts_live_chat_is_read_in_any_language():
+    row = ["a", "UC1", "2024-01-01T00:00:00+00:00", '{"text":"x "},{"text":"y"}']
+    [chat] = records(
+        as_csv([["Live Chat ID", "Channel ID", "Live Chat Create Timestamp", "Live Chat Text"], row])
+    )
+    assert (chat.id, chat.author_id, chat.time, chat.text) == (*row[:3], "x y")
+    assert texts(as_csv([["ID", "Kanal", "Zeit", "Chattext"], row]), text_column="Chattext") == ["x y"]
+
+
 def test_takeout_segments_are_joined():
     table = [
         ["Comment ID", "Comment Create Timestamp", "Comment Text"],
@@ -130,6 +189,11 @@ def test_takeout_segments_are_joined():
         ("text,comment\na,b\n", "Row 1: both 'text' and 'comment'"),
         ("id,text\n1,ok\n2,well, well\n", "Row 3 has 3 cells"),
         ('id,text\n1,ok\n2,"never closed\n3,lost\n', "Row 3 cannot be read"),
+        ("id,text,note\n1,ok,\n2,Well, you are a worthless idiot,\n", "Row 3 has 4 cells"),
+        ("id,text,note\n2,Well,you idiot,\n", "Row 2 has 4 cells"),
+        ("author,text,note\na,ok,\nDoe,John,hi,\nb,ok,\n", "Row 3 has 4 cells"),
+        ("id,text,note\n1,ok\n2,Well, you idiot\n", "Row 3: The comment may go on"),
+        ("Nice,3,Ann\nComment,0,User\n", "no column"),
         ("id,text\n1,broken\nline\n", "Row 3 has 1 cells"),
         ('id,comment,replies\n1,hi,"[\'cut"\n', "Row 2: The list of replies"),
         ("text\n" + "a" * 100_001, "Row 2: The comment is over"),
