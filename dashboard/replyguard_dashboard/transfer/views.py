@@ -42,7 +42,7 @@ blueprint = feature_blueprint("transfer")
 @owner_only
 @accepts_upload(MAX_UPLOAD_MEGABYTES * MEGABYTE)
 def upload() -> ResponseReturnValue:
-    form, question = UploadForm(), None
+    form, question, in_place = UploadForm(), None, "in_place" in request.form
     if form.validate_on_submit():
         file = form.file.data
         chosen = [(field.data or "").strip() or None for field in (form.text_column, form.encoding)]
@@ -59,9 +59,10 @@ def upload() -> ResponseReturnValue:
             if comments.notes:
                 flash(" ".join(map(_as_shown, comments.notes)), "warning")
             # The page's script would follow a redirect itself, and so use up these messages.
-            status = 201 if "in_place" in request.form else 302
+            status = 201 if in_place else 302
             return redirect(url_for("review.queue", channel_id=imported.collection.id), status)
-    return render_template("transfer/upload.html", form=form, question=question), 400 if form.errors else 200
+    page = render_template("transfer/upload.html", form=form, question=question)
+    return page, 400 if form.errors and not in_place else 200
 
 
 def _as_shown(note: Note) -> str:

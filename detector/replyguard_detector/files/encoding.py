@@ -24,7 +24,8 @@ def find_encoding(file: IO[bytes], reading: Reading) -> str:
     words = _words_beyond_ascii(file)
     telling = [word for word in words if TELLING_BYTE.search(word) or b"\0" in word]
     guesses = chardet.detect_all(
-        b"".join(word if b"\0" in word else b" %b " % word for word in telling),
+        # Where it fills the sample, chardet takes an English apostrophe for a letter of some other code page.
+        b" ".join(words if 2 * len(telling) > len(words) else telling),
         ignore_threshold=True,
         prefer_superset=True,
         compat_names=False,

@@ -40,7 +40,7 @@ def test_the_upload_asks_for_the_encoding_and_the_column_and_keeps_the_file(page
     page.get_by_role("button", name="Import").click()
     page.get_by_text("Imported 2 comments").wait_for()
 
-    page.goto("/channels/1/comments")
+    page.goto("/channels/1/review?tab=all")
     page.get_by_text("“2 years ago” in the file").wait_for()
     page.get_by_text("no date").wait_for()
 

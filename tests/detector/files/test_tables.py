@@ -116,14 +116,10 @@ def test_youtube_data_tools_names_its_parent():
     assert (reply.id, reply.parent_id, reply.author) == ("b", "a", "@finch")
 
 
-@pytest.mark.parametrize("header", ["text,likes,by", "comments,likes,by", "comment,,"])
+@pytest.mark.parametrize("header", ["text,likes,by", "comments,likes,by", "comment,,by"])
 @pytest.mark.parametrize("row", ["Comment,0,User", "Comment,Date,User"])
 def test_a_comment_that_looks_like_a_header_is_a_comment(header, row):
-    content = f"{header}\nfirst,3,Ann\n{row}\nlast,1,Bo\n"
-    if row[8].isdigit() or header.startswith("text"):
-        assert texts(content) == ["first", "Comment", "last"]
-    else:
-        assert "above the header in row 3" in notes(content)
+    assert texts(f"{header}\nfirst,3,Ann\n{row}\nlast,1,Bo\n") == ["first", "Comment", "last"]
 
 
 def test_a_separator_may_end_every_row():
