@@ -17,7 +17,7 @@ from replyguard_detector.files.writing import as_saved_file
 
 
 @contextmanager
-def open_comments(path: str, text_column: str | None, encoding: str | None) -> Iterator[CommentFile]:
+def open_comments(path: str, text_column: str | None, encoding: str | None = None) -> Iterator[CommentFile]:
     try:
         file = click.open_file(path, "rb")
     except OSError as error:

@@ -47,9 +47,11 @@ def _has_formulas(archive: ZipFile) -> bool:
     for name in archive.namelist():
         if "worksheets/" in name:
             with archive.open(name) as sheet:
-                while block := sheet.read(MEGABYTE) + sheet.peek(3)[:3]:
-                    if b"</f>" in block:
+                end = b""
+                while block := sheet.read(MEGABYTE):
+                    if b"</f>" in end + block:
                         return True
+                    end = block[-3:]
     return False
 
 

@@ -27,7 +27,7 @@ UNIQUE_ID_CHARACTERS = 16
 # How much of a collection a file must hold to be a later version of it. Comments do get deleted.
 SHARE_OF_A_VERSION = 0.8
 LIKES = re.compile(
-    r"(\d{1,3}(?:[,. ]\d{3}){1,2}|\d{1,9})(?:\.0)?|(\d{1,3}(?:[.,]\d\d?)?) ?([KM])", re.IGNORECASE
+    r"(\d{1,3}(?:[,.\s]\d{3}){1,2}|\d{1,9})(?:\.0)?|(\d{1,3}(?:[.,]\d\d?)?) ?([KM])", re.IGNORECASE
 )
 
 
@@ -42,12 +42,10 @@ class Imported(NamedTuple):
     def summary(self) -> str:
         repeated = f" {self.repeated:,} were there already." if self.repeated else ""
         added = counted(self.added, "comment")
-        vague = (
-            f" The time is no full date in {counted(self.vague_times, 'comment')}, and is kept as written."
-        )
-        return f"Imported {added} into the collection {self.collection.title!r}.{repeated}" + (
-            vague if self.vague_times else ""
-        )
+        summary = f"Imported {added} into the collection {self.collection.title!r}.{repeated}"
+        if self.vague_times:
+            summary += f" Times that are not full dates are kept as written: {self.vague_times:,}."
+        return summary
 
 
 def import_comments(
