@@ -73,7 +73,9 @@ class TextFile:
                 # Files joined with `cat` keep the byte order mark of each part.
                 yield line.removeprefix("\ufeff")
         except UnicodeError:
-            cause = f"Line {number or 1} is not {self._stream.encoding} text."
+            cause = (
+                f"Line {number or 1} is not {self._stream.encoding} text. Correct it, or name the encoding."
+            )
             raise OptionNeededError(cause, "encoding") from None
 
 
