@@ -8,4 +8,4 @@ down_revision = "0012"
 
 
 def upgrade() -> None:
-    op.add_column("comments", sa.Column("time_as_written", sa.String()))
+    op.add_column("comments", sa.Column("time_as_written", sa.Text()))
