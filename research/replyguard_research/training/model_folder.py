@@ -12,6 +12,7 @@ from replyguard_detector.model import MANIFEST
 from replyguard_detector.portable.screening import SCREENER, TOKENIZER
 from replyguard_detector.verdict import SPAM_THRESHOLD, THRESHOLDS
 from replyguard_research.datasets.columns import COLUMNS, KINDS, LANGUAGES, READ_LANGUAGES
+from replyguard_research.training.answers import encoder_of, run_encoders
 from replyguard_research.training.calibration import (
     fit_context,
     fit_stage,
@@ -19,7 +20,6 @@ from replyguard_research.training.calibration import (
     log_odds,
     with_gates,
 )
-from replyguard_research.training.distillation import encoder_of, run_encoders
 from replyguard_research.training.networks.encoder import Encoder
 from replyguard_research.training.networks.export import export_encoder, export_screener
 from replyguard_research.training.networks.fitting import predict

@@ -1,6 +1,7 @@
 """What each encoder is trained on in each pass."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from replyguard_research.training.selection import choose
 CAALDYC_FOLDS = range(2, 10)  # Folds 0 and 1 are test data.
 # A reply that is abusive only beside its parent is borderline on its own, so that the thread can tip it.
 BORDERLINE = 0.4
+LAST_ROUND = "round3"
 
 
 @dataclass
@@ -110,15 +112,32 @@ class TrainingData:
         )
         return pd.concat([self.prepared.with_ids(examples), public.assign(weight=0.7)], ignore_index=True)
 
-    def severe_pass(self, encoder: str, seed: int) -> pd.DataFrame:
-        """Threats and sexual harassment are rare, so they and the written cases get a pass of their own."""
+    def last_pass(self, encoder: str, size: float, seed: int) -> pd.DataFrame:
+        """Dwells on the newest labels, the written cases, and the rare threats and sexual harassment."""
         examples = self.own_pass(encoder, "round*", seed)
-        is_severe = (examples.threat > 0.5) | (examples.sexual > 0.5)
-        is_kept = is_severe | (examples.source == "written")
-        # Short comments cost little, and hold most of what only sounds like a threat.
-        kept_share = np.where(examples.ids.map(len) < 20, 0.35, 0.12)
-        is_kept |= np.random.default_rng(seed).random(len(examples)) < kept_share
-        return pd.concat([examples[is_kept], examples[is_severe & (examples.ids.map(len) < 30)]])
+        is_rare = (examples.threat > 0.5) | (examples.sexual > 0.5) | (examples.source == "written")
+        is_new = examples.key.isin(read_own(f"{LAST_ROUND}/labels.tsv").key)
+        is_drawn = np.random.default_rng(seed).random(len(examples)) < size * np.where(is_new, 1, 0.4)
+        kept = examples[is_rare | is_drawn]
+        return pd.concat([kept, self.among_praise(kept, seed)], ignore_index=True)
+
+    def among_praise(self, examples: pd.DataFrame, seed: int) -> pd.DataFrame:
+        """Praise is nearly always clean in real traffic, so a model must be shown that it excuses nothing."""
+        short = examples[examples.language.isin(READ_LANGUAGES) & (examples.ids.map(len) < 22)]
+        is_severe = (short.threat > 0.5) | (short.sexual > 0.5)
+        share = np.select([is_severe, short.source == "written", short.abusive > 0.5], [1, 0.45, 0.2], 0.05)
+        chosen = short[np.random.default_rng(seed).random(len(short)) < share]
+        return self.prepared.with_ids(surround(chosen, self._praise, seed))
+
+    @cached_property
+    def _praise(self) -> pd.DataFrame:
+        """The comments in which a word model sees least harm, and some in languages that are not read."""
+        rows = self.public()[["text", "language", "source", "abusive", "hardness", "spam"]]
+        rows = rows[rows.text.str.len().between(15, 60) & (rows.language != "") & (rows.spam != 1)]
+        clean = rows[rows.abusive == 0]
+        unread = rows[~rows.language.isin(READ_LANGUAGES) & (rows.source == "youtube/yt_popular")]
+        calmest = clean[clean.hardness.groupby(clean.language).rank(pct=True) < 0.12]
+        return pd.concat([calmest, unread.assign(language="other")])
 
     def _spam(self, english: bool, seed: int) -> pd.DataFrame:
         rows = self.public().dropna(subset="spam").sample(frac=1, random_state=seed)

@@ -1,4 +1,4 @@
-"""Runs the exported encoders, so that the screener can learn from them and all can be calibrated."""
+"""Runs the exported encoders, so that they are calibrated as they will be served."""
 
 import hashlib
 import os
@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, softmax
 from tqdm import tqdm
 
 from replyguard_detector.runtime import Network
-from replyguard_research.datasets.columns import COLUMNS, SCORES, TARGETS, TOPICS, places
+from replyguard_research.datasets.columns import COLUMNS
 from replyguard_research.training.preparation import cached
 
 ENCODERS = ["english", "multilingual"]  # In the order of the screener's routes.
@@ -46,17 +45,3 @@ def run_encoder(file: Path, texts: list[list[int]]) -> np.ndarray:
 
     digest = hashlib.sha256(file.read_bytes() + repr(texts).encode()).hexdigest()[:12]
     return cached(file.with_name(f"answers-{digest}.pickle"), run_all)
-
-
-def doubtful(examples: pd.DataFrame, screened: np.ndarray, count: int) -> pd.DataFrame:
-    """Mostly texts that the screener is unsure of, and a few plain ones."""
-    scores = expit(screened[:, places(SCORES)]).max(1)
-    order = np.random.default_rng(0).exponential(size=len(examples)) / (0.01 + np.minimum(scores, 0.25))
-    return examples.iloc[np.argsort(order)[:count]]
-
-
-def with_soft_targets(examples: pd.DataFrame, logits: np.ndarray) -> pd.DataFrame:
-    shares = expit(logits)
-    for group in (TARGETS, TOPICS):
-        shares[:, places(group)] = softmax(logits[:, places(group)], axis=1)
-    return examples.assign(**dict(zip(COLUMNS, shares.T, strict=True)))
