@@ -94,7 +94,7 @@ def test_a_missing_set_is_named(base, tmp_path):
 def test_an_exported_encoder_answers_as_the_one_in_memory(data, base, model, name, tmp_path):
     import torch
 
-    from replyguard_research.training.distillation import run_encoder
+    from replyguard_research.training.answers import run_encoder
     from replyguard_research.training.networks.export import Stage, export_encoder
     from replyguard_research.training.networks.fitting import predict
     from replyguard_research.training.recipe import Run

@@ -63,9 +63,11 @@ class TrainingData:
         )
         spam = spam[~spam.key.isin(labelled.key)].groupby("source").head(500)
         rows = pd.concat([labelled, traffic, spam, self.written("round*", "validation")], ignore_index=True)
-        return self.prepared.with_ids(
+        rows = self.prepared.with_ids(
             rows[rows.language.isin(READ_LANGUAGES)].sample(frac=self.share, random_state=0)
         )
+        praised = self.among_praise(rows[rows.source == "written"], 0)
+        return pd.concat([rows, praised.assign(language=rows.language)], ignore_index=True)
 
     def public_pass(self, encoder: str, size: float, seed: int) -> pd.DataFrame:
         """For an encoder whose base model knows nothing of abuse."""
