@@ -18,15 +18,22 @@ from replyguard_research.training.networks.fitting import fit
 from replyguard_research.training.networks.screener import Screener, initial_vectors
 from replyguard_research.training.preparation import prepare
 from replyguard_research.training.screener_data import screener_pass
-from replyguard_research.training.training_data import TrainingData
+from replyguard_research.training.training_data import Focus, TrainingData
 
 # For each of an encoder's first passes over our own examples: the rounds of labels, and the learning rate.
 PASSES = {
     "english": [("round1", 1e-4), ("round[12]", 8e-5)],
     "multilingual": [("round[12]", 1.4e-4), ("round[12]", 9e-5)],
 }
-# For each of its last passes: the share of the newest labels, and the learning rate.
-LAST_PASSES = {"english": [(1, 8e-5), (0.55, 4e-5)], "multilingual": [(1, 1.1e-4), (0.55, 6e-5)]}
+# Then each round of labels corrects the model that picked it.
+FOCUSED_PASSES = {
+    "english": [(Focus(3, new=1, rare=1, rest=0.4), 8e-5), (Focus(4, new=2, rare=0.25, rest=0.17), 4e-5)],
+    "multilingual": [
+        (Focus(3, new=1, rare=1, rest=0.4), 1.1e-4),
+        (Focus(4, new=1.5, rare=0.25, rest=0.15), 6e-5),
+    ],
+}
+SCREENER_FOCUS = [Focus(3, new=0.3, rare=1, rest=0.12), Focus(4, new=2, rare=1, rest=0.12)]
 SCREENER_WIDTHS = {"english": 32, "multilingual": 64}
 
 
@@ -62,8 +69,8 @@ class Run:
             yield str(number), source.own_pass(name, rounds, number), rate, 1e-3
         if is_untrained:
             yield "public-2", source.public_pass(name, 1.5, 1), 1.2e-4, 5e-4
-        for number, (size, rate) in enumerate(LAST_PASSES[name], len(PASSES[name]) + 1):
-            yield str(number), source.last_pass(name, size, number), rate, 4 * rate
+        for focus, rate in FOCUSED_PASSES[name]:
+            yield str(focus.round), source.focused_pass(name, focus, focus.round), rate, 4 * rate
 
     def screener(self) -> Screener:
         torch.manual_seed(0)
@@ -84,8 +91,10 @@ class Run:
 
     def _screener_passes(self) -> Iterator[pd.DataFrame]:
         yield screener_pass(self.examples, "round1", 1)
-        rare = [self.examples.last_pass(name, 0.3, seed) for name in ENCODERS for seed in (20, 21)]
-        yield screener_pass(self.examples, "round*", 2, *rare)
+        for number, focus in enumerate(SCREENER_FOCUS, 2):
+            seeds = (10 * number, 10 * number + 1)
+            more = [self.examples.focused_pass(name, focus, seed) for name in ENCODERS for seed in seeds]
+            yield screener_pass(self.examples, f"round[1-{focus.round}]", number, *more)
 
 
 def train(run: Run, out: Path, report: Callable[[str], None]) -> None:

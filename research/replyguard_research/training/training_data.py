@@ -25,7 +25,16 @@ from replyguard_research.training.selection import choose
 CAALDYC_FOLDS = range(2, 10)  # Folds 0 and 1 are test data.
 # A reply that is abusive only beside its parent is borderline on its own, so that the thread can tip it.
 BORDERLINE = 0.4
-LAST_ROUND = "round3"
+
+
+@dataclass(frozen=True)
+class Focus:
+    """How often, on average, a pass shows an example of each sort."""
+
+    round: int  # The newest round of labels in it.
+    new: float  # Labelled in that round.
+    rare: float  # A threat, sexual harassment or a written case.
+    rest: float
 
 
 @dataclass
@@ -61,7 +70,7 @@ class TrainingData:
             .dropna(subset="spam")
             .assign(**dict.fromkeys(["abusive", *KINDS], np.nan))
         )
-        spam = spam[~spam.key.isin(labelled.key)].groupby("source").head(500)
+        spam = spam[~spam.key.isin(labelled.key)].groupby(["source", "spam"]).head(400)
         rows = pd.concat([labelled, traffic, spam, self.written("round*", "validation")], ignore_index=True)
         rows = self.prepared.with_ids(
             rows[rows.language.isin(READ_LANGUAGES)].sample(frac=self.share, random_state=0)
@@ -114,13 +123,13 @@ class TrainingData:
         )
         return pd.concat([self.prepared.with_ids(examples), public.assign(weight=0.7)], ignore_index=True)
 
-    def last_pass(self, encoder: str, size: float, seed: int) -> pd.DataFrame:
-        """Dwells on the newest labels, the written cases, and the rare threats and sexual harassment."""
-        examples = self.own_pass(encoder, "round*", seed)
+    def focused_pass(self, encoder: str, focus: Focus, seed: int) -> pd.DataFrame:
+        examples = self.own_pass(encoder, f"round[1-{focus.round}]", seed)
+        is_new = examples.key.isin(read_own(f"round{focus.round}/labels.tsv").key)
         is_rare = (examples.threat > 0.5) | (examples.sexual > 0.5) | (examples.source == "written")
-        is_new = examples.key.isin(read_own(f"{LAST_ROUND}/labels.tsv").key)
-        is_drawn = np.random.default_rng(seed).random(len(examples)) < size * np.where(is_new, 1, 0.4)
-        kept = examples[is_rare | is_drawn]
+        times = np.maximum(np.where(is_new, focus.new, focus.rest), is_rare * focus.rare)
+        copies = np.ceil(times - np.random.default_rng(seed).random(len(examples))).astype(int)
+        kept = examples.loc[examples.index.repeat(copies)]
         return pd.concat([kept, self.among_praise(kept, seed)], ignore_index=True)
 
     def among_praise(self, examples: pd.DataFrame, seed: int) -> pd.DataFrame:
