@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 from selenium.webdriver.common.by import By
 from werkzeug import Response
 
-from benchmarks.extension import row, traced
+from benchmarks.extension import row
 from benchmarks.setups import argument_parser, endless_threads
 from tests.extension import markup
 from tests.extension.firefox import open_firefox, served_over_https
@@ -35,6 +35,7 @@ REPLAY = f"""async (messages) => {{
             waiting.delete(row);
         }}
     }}).observe(document, {{subtree: true, attributeFilter: ["data-replyguard"]}});
+    // Firefox reports no long tasks, but none can be longer than the time between two turns of this loop.
     let [pause, last] = [0, start];
     for (let next = 0; next < messages.length || waiting.size; last = performance.now()) {{
         for (; next < messages.length && start + messages[next][0] <= last; next++) {{
@@ -75,8 +76,7 @@ def in_chromium(messages):
         viewer.welcome.get_by_label("Hide").check()
         viewer.visit(CHAT, CHAT_URL)
         viewer.page.wait_for_selector(READY)
-        with traced(viewer, "Chromium: the chat's own thread"):
-            return viewer.page.evaluate(REPLAY, messages)
+        return viewer.page.evaluate(REPLAY, messages)
 
 
 def in_firefox(messages):
