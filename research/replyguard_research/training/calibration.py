@@ -17,11 +17,11 @@ RANDOM_WEIGHT, WRITTEN_WEIGHT = 6, 0.5
 OTHER_SITE_WEIGHT = 0.5
 # How many needless looks at a clean comment one missed abusive one is worth. The other languages' rows
 # hold far more abuse than real traffic does, which has the same effect.
-ENGLISH_MISS_COST = 1.5
+ENGLISH_MISS_COST = 2
 # For each output that sends a window on: the share of its right flags that one gate may cost.
 GATE_LOSS = {"abusive": 0.006, "threat": 0.01, "sexual": 0.02, "spam": 0.02}
 SCREENER_SHARE = 0.3  # In the topic and the target.
-HOLD_PRECISION = 0.96
+HOLD_PRECISION = 0.95
 
 
 def fit_stage(
