@@ -17,7 +17,7 @@ RANDOM_WEIGHT, WRITTEN_WEIGHT = 6, 0.5
 OTHER_SITE_WEIGHT = 0.5
 # How many needless looks at a clean comment one missed abusive one is worth. The other languages' rows
 # hold far more abuse than real traffic does, which has the same effect.
-ENGLISH_MISS_COST = 2
+ENGLISH_MISS_COST = 1.7
 # For each output that sends a window on: the share of its right flags that one gate may cost.
 GATE_LOSS = {"abusive": 0.006, "threat": 0.01, "sexual": 0.02, "spam": 0.02}
 SCREENER_SHARE = 0.3  # In the topic and the target.
@@ -76,7 +76,8 @@ def hold_threshold(validation: pd.DataFrame, last: np.ndarray) -> float:
     """The lowest score above which real comments are surely abusive, and never less than 0.9."""
     real = validation.assign(score=expit(last[:, : places(KINDS).stop].max(1))).dropna(subset="abusive")
     real = real[real.source != "written"].sort_values("score", ascending=False)
-    is_precise = (real.abusive >= 0.5).expanding().mean() >= HOLD_PRECISION
+    weights = np.where(real.picked == "random", RANDOM_WEIGHT, 1)
+    is_precise = ((real.abusive >= 0.5) * weights).cumsum() / weights.cumsum() >= HOLD_PRECISION
     return round(max(float(real.score[is_precise].to_numpy().min(initial=0.999)), 0.9), 3)
 
 
