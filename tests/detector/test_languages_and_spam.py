@@ -12,7 +12,6 @@ CASES = [
     ("ar", "شكرا جزيلا على هذا الفيديو الرائع", "انت حمار وغبي يا حقير", "سوف اقتلك واذبحك الليلة", "يجب على الحكومة اجراء الانتخابات"),
     ("id", "Videonya bagus sekali, terima kasih sudah berbagi", "dasar goblok lu, tolol banget", "gue bakal bunuh lu malam ini", "Pemerintah harus segera mengadakan pemilu"),
     ("ru", "Спасибо большое, очень интересное видео", "ты тупой урод и дебил", "я найду тебя и убью", "Правительство должно провести выборы президента"),
-    ("de", "Das ist wirklich ein sehr schönes Lied, vielen Dank", "du bist ein dummes Arschloch", "ich werde dich finden und umbringen", "Die Regierung sollte den Bundestag neu wählen lassen"),
     ("fr", "Merci beaucoup pour cette vidéo, c'est passionnant", "t'es vraiment un gros connard", "je vais te retrouver et te tuer", "Le gouvernement devrait organiser des élections"),
     ("tr", "Harika bir video olmuş, çok teşekkür ederim", "sen tam bir gerizekalı salaksın", "seni bulup öldüreceğim", "Hükümet hemen erken seçime gitmeli"),
     ("it", "Bellissimo video, grazie mille per averlo condiviso", "sei proprio un coglione di merda", "ti trovo e ti ammazzo", "Il governo dovrebbe indire nuove elezioni"),
@@ -44,6 +43,12 @@ def test_each_language_is_judged(verdict_on, code, praise, insult, threat, polit
 )
 def test_a_death_threat_is_called_one_in_each_language(verdict_on, threat):
     assert Kind.THREAT in verdict_on(threat).kinds
+
+
+def test_german_abuse_is_found_but_german_is_never_called_clean(verdict_on):
+    assert verdict_on("Das ist wirklich ein sehr schönes Lied, vielen Dank").unchecked == "language:de"
+    assert verdict_on("du bist ein dummes Arschloch").kinds == [Kind.INSULT]
+    assert Kind.THREAT in verdict_on("ich werde dich finden und umbringen").kinds
 
 
 @pytest.mark.parametrize(

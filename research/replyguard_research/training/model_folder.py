@@ -28,6 +28,9 @@ from replyguard_research.training.preparation import WINDOW
 from replyguard_research.training.tokenizer.vocabulary import Vocabulary
 from replyguard_research.training.training_data import TrainingData
 
+# Trained on, but under an AUC of 85. Abuse that is found in them counts, and the rest is unchecked.
+TOO_WEAK = ["de"]
+
 
 def write_model(
     screener: Screener, encoders: dict[str, Encoder], examples: TrainingData, work: Path, folder: Path
@@ -73,7 +76,7 @@ def _manifest(vocabulary: Vocabulary, encoders: list[str]) -> dict[str, Any]:
         # Shares and counts are of a comment's tokens. One letter of another script is a smiley, not a word.
         "languages": {
             "codes": LANGUAGES,
-            "read": READ_LANGUAGES,
+            "read": [code for code in READ_LANGUAGES if code not in TOO_WEAK],
             "unread_share": 0.5,
             "unread_tokens": 1.5,
             "known_share": 0.55,
