@@ -41,7 +41,7 @@ def run(home):
 
     def run(module, *arguments, stdin=TEXT):
         given = ["-"] * (module is score) + list(map(str, arguments))
-        runner = CliRunner(env={"REPLYGUARD_HOME": str(home)}, catch_exceptions=False)
+        runner = CliRunner(env={"REPLYGUARD_HOME": str(home), "COLUMNS": "160"}, catch_exceptions=False)
         return runner.invoke(module.command, given, input=stdin).stdout
 
     return run

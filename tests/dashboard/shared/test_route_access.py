@@ -16,8 +16,8 @@ PUBLIC = """
     health.web_health health.worker_health shared.static review.static
     api.v1.score api.v1.status api.v1.openapi api.perspective.analyze api.perspective.suggest_score
     api.perspective.discovery
-    rules.static overview.static evidence.static viewers.static home.privacy plotly.script viewers.index
-    viewers.download accounts.setup accounts.demo accounts.sign_in members.join
+    transfer.static rules.static overview.static evidence.static viewers.static home.privacy plotly.script
+    viewers.index viewers.download accounts.setup accounts.demo accounts.sign_in members.join
 """
 SIGNED_IN = "home.index accounts.sign_out accounts.change_password"
 OWNER = """
