@@ -17,7 +17,6 @@ ROOT = Path(__file__).resolve().parent
 TOOLS = ROOT / ".tools"
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
-EXTRA_FOR_COMMAND = {"paper": "paper", "train": "train", "evaluate": "train"}
 DEBIAN_PACKAGES = {
     "chromium": "chromium",
     "firefox-esr": "firefox-esr",
@@ -84,8 +83,18 @@ def test_training(arguments):
     call(SCRIPTS / "pytest", "tests/research", *arguments, stdout=None)
 
 
+def extra_for(command, *arguments):
+    """An extra is a large download, so only a command that will use one gets it."""
+    options = {argument.partition("=")[0] for argument in arguments}
+    if options & {"-h", "--help", "--labels"}:
+        return None
+    if command in ("train", "evaluate") and "--data" in options:
+        return "train"
+    return "paper" if command == "paper" else None
+
+
 def replyguard(arguments):
-    extra = EXTRA_FOR_COMMAND.get(arguments[0])
+    extra = extra_for(*arguments)
     install_python_packages(*(["--extra", extra] if extra else []))
     command = [str(SCRIPTS / "replyguard"), *arguments]
     if os.name == "nt":

@@ -12,6 +12,8 @@ from packaging.requirements import Requirement
 from packaging.tags import compatible_tags, cpython_tags, mac_platforms
 from packaging.utils import parse_wheel_filename
 
+import run
+
 ROOT = Path(__file__).parents[1]
 PRODUCT, DETECTOR, LOCK = (
     tomllib.loads((ROOT / name).read_text("utf-8"))
@@ -97,3 +99,23 @@ def test_the_detector_alone_is_the_products_own_and_asks_for_just_what_it_import
     assert libraries == {"replyguard_detector", *(Requirement(line).name for line in alone["dependencies"])}
     absent = tuple(path.removesuffix(".py").replace("/", ".") for path in left_out)
     assert [name for name in imported if name.startswith(absent)] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "extra"),
+    [
+        ("train --labels mine.csv --out model", None),
+        ("evaluate --labels=mine.csv", None),
+        ("evaluate", None),
+        ("paper --help", None),
+        ("demo --data sets", None),
+        ("evaluate --data=sets", "train"),
+        ("paper --data sets", "paper"),
+    ],
+)
+def test_run_py_installs_an_extra_only_for_a_command_that_uses_it(command, extra, monkeypatch):
+    installed = []
+    monkeypatch.setattr(run, "install_python_packages", lambda *options: installed.extend(options))
+    monkeypatch.setattr(run.os, "execv", lambda *_: None)
+    run.replyguard(command.split())
+    assert installed == (["--extra", extra] if extra else [])
