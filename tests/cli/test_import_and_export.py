@@ -103,7 +103,12 @@ def test_a_long_workbook_goes_on_over_further_sheets(monkeypatch):
     assert texts(b"".join(as_xlsx(rows, ["id", "text"]))) == [row["text"] for row in rows]
 
 
-def test_an_import_keeps_likes(app):
-    with app.app_context(), opened("text,votes\na,7\nb,1.2K\nc,\nd,-1\ne,9999999999999\n") as comments:
-        import_comments(comments, "likes.csv")
-        assert db.session.scalars(select(StoredComment.likes).order_by("text")).all() == [7, 1200, 0, 0, 0]
+def test_an_import_keeps_likes_and_names_those_that_it_cannot_read(app):
+    read = {"7": 7, "1.1K": 1100, "": 0, "NA": 0, "7.00E+02": 700, "1 like": 1, "1.400,00": 1400, "3.0": 3}
+    unread = ["many", "-1", "9" * 400, "1.5", "1,2 mil"]
+    table = "text;votes\n" + "".join(f"hi;{likes}\n" for likes in [*read, *unread])
+    with app.app_context(), opened(table) as comments:
+        summary = import_comments(comments, "likes.csv").summary
+        stored = db.session.scalars(select(StoredComment.likes)).all()
+    assert sorted(stored) == sorted([*read.values(), *[0] * len(unread)])
+    assert summary.endswith("Likes that cannot be read are stored as 0: 5. Row 10 has 'many'.")

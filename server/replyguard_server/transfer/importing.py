@@ -17,6 +17,7 @@ from replyguard_server.database.transactions import transaction
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comments import StoredComment
 from replyguard_server.transfer.collections import ImportedComment, store_collection
+from replyguard_server.transfer.likes import read_likes
 from replyguard_server.transfer.times import Times
 from replyguard_server.wording import counted
 
@@ -26,9 +27,6 @@ MAX_ID_CHARACTERS = 200
 UNIQUE_ID_CHARACTERS = 16
 # How much of a collection a file must hold to be a later version of it. Comments do get deleted.
 SHARE_OF_A_VERSION = 0.8
-LIKES = re.compile(
-    r"(\d{1,3}(?:[,.\s]\d{3}){1,2}|\d{1,9})(?:\.0)?|(\d{1,3}(?:[.,]\d\d?)?) ?([KM])", re.IGNORECASE
-)
 
 
 class Imported(NamedTuple):
@@ -37,6 +35,9 @@ class Imported(NamedTuple):
     repeated: int
     # Comments whose time was given, but not as a full date.
     vague_times: int
+    # Comments whose likes were given, but not as a count, and the first of them.
+    unread_likes: int
+    first_unread: Record | None
 
     @property
     def summary(self) -> str:
@@ -45,6 +46,11 @@ class Imported(NamedTuple):
         summary = f"Imported {added} into the collection {self.collection.title!r}.{repeated}"
         if self.vague_times:
             summary += f" Times that are not full dates are kept as written: {self.vague_times:,}."
+        if first := self.first_unread:
+            summary += (
+                f" Likes that cannot be read are stored as 0: {self.unread_likes:,}."
+                f" {first.place} has {(first.likes or '')[:30]!r}."
+            )
         return summary
 
 
@@ -57,15 +63,18 @@ def import_comments(
     if not len(comments):
         raise FileError("The file holds no comments. Check that it is the right one.")
     times, vague_times = Times(comments), 0
+    unread_likes, first_unread = 0, None
     ids = _distinct_ids(comments)
     title = storable(PurePath(file_name.removesuffix(".gz")).stem)[:100]
     collection = _collection_for(comments, ids, title)
 
     def rows() -> Iterator[ImportedComment]:
-        nonlocal vague_times
+        nonlocal vague_times, unread_likes, first_unread
         for record, own_id, head in zip(comments, ids, comments.thread_heads.tolist(), strict=True):
             time = times.of(record)
             vague_times += bool(time.as_written)
+            if (likes := read_likes(record.likes)) is None:
+                unread_likes, first_unread = unread_likes + 1, first_unread or record
             yield ImportedComment(
                 id=own_id,
                 text=record.text,
@@ -76,22 +85,13 @@ def import_comments(
                 video_title=record.video_title and record.video_title[:MAX_ID_CHARACTERS],
                 published_at=time.moment,
                 time_as_written=time.as_written,
-                likes=_likes(record.likes),
+                likes=likes or 0,
             )
 
     before = _size(collection)
     store_collection(collection, watch(rows()))
     added = _size(collection) - before
-    return Imported(collection, added, len(comments) - added, vague_times)
-
-
-def _likes(written: str | None) -> int:
-    """As a number, or as YouTube shows it: 1.2K."""
-    if not (match := LIKES.fullmatch(written or "")):
-        return 0
-    if match[1]:
-        return int(re.sub(r"\D", "", match[1]))
-    return round(float(match[2].replace(",", ".")) * {"K": 1e3, "M": 1e6}[match[3].upper()])
+    return Imported(collection, added, len(comments) - added, vague_times, unread_likes, first_unread)
 
 
 def _thread_id(comments: CommentFile, ids: list[str], head: int) -> str:
