@@ -81,6 +81,7 @@ def test_what_was_skipped_is_said_beside_the_results():
     result = run_here(score, "-", stdin="Export of June\nid,text\n1,hi\n")
     assert result.stderr == "The rows above the header in row 2 were skipped.\n"
     assert json.loads(result.stdout)["text"] == "hi"
+    assert run_here(score, "-", stdin="").stderr == "The file holds no comments.\n"
 
 
 def test_the_table_lets_no_comment_steer_the_terminal(replyguard):

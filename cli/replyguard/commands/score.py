@@ -46,6 +46,8 @@ def command(
     at_terminal = output is None and sys.stdout.isatty()
     file_format = file_format or format_for(output, WRITERS, "table" if at_terminal else "jsonl")
     with open_comments(file, text_column, encoding) as comments:
+        if not len(comments):
+            click.echo("The file holds no comments.", err=True)
         score = partial(Detector(model).score, sensitivity=Sensitivity(sensitivity))
         scored = comments.scored(score)
         if not at_terminal:

@@ -76,6 +76,11 @@ def _records(place: str, fields: dict[str, Any], reading: Reading, spare_id: str
         if (listed := _replies(fields[name])) is not None:
             replies += listed
             fields = {key: value for key, value in fields.items() if key != name}
+    for name, value in fields.items():
+        if isinstance(value, list) and _holds_comments(value, reading):
+            reading.note(
+                f"The texts under {name!r} were skipped. If they are replies, name that key 'replies'."
+            )
     own_id = cell(columns.id) or (spare_id if replies else None)
     parent_id = find_parent_id(cell(columns.parent_id), own_id)
     text = _text(fields[columns.text])
@@ -110,6 +115,10 @@ def _records(place: str, fields: dict[str, Any], reading: Reading, spare_id: str
             if nested.time is None:
                 nested = nested._replace(time=record.time, time_of_day=record.time_of_day)
             yield nested._replace(parent_id=nested.parent_id or own_id)
+
+
+def _holds_comments(items: list[Any], reading: Reading) -> bool:
+    return any(isinstance(item, dict) and find_columns(tuple(item), reading.text_column) for item in items)
 
 
 def _text(value: object) -> str:

@@ -17,26 +17,34 @@ from replyguard_detector.files.reading import OptionNeededError, Reading
 from replyguard_detector.files.records import Rows
 
 GZIP, ZIP, OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# These would pass for plain text, and their markup for comments.
+DOCUMENT_START = re.compile(
+    rb"(\xef\xbb\xbf)?\s*(%PDF-\d|\{\\rtf1|<!doctype html|<html[\s>]|<\?xml )", re.IGNORECASE
+)
 JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{|"[^\n]*",|\]\s*$))')
 
 
 def read_rows(file: IO[bytes], name: str, reading: Reading) -> Rows:
     """The file must be seekable. Its name only hints at the format."""
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
-    start = file.read(4)
+    start = file.read(64)
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     if start.startswith(GZIP):
         with TemporaryFile() as unpacked:
             _unpack(file, size, unpacked)
             yield from read_rows(unpacked, name, reading)
-    elif start == ZIP:
+    elif start.startswith(ZIP):
         from replyguard_detector.files.workbooks import read_workbook  # openpyxl is slow to import.
 
         yield from read_workbook(file, size, reading)
-    elif start == OLD_OFFICE:
+    elif start.startswith(OLD_OFFICE):
         raise FileError(
             "This is an old .xls or a password-protected workbook. Save it as plain .xlsx or CSV."
+        )
+    elif DOCUMENT_START.match(start):
+        raise FileError(
+            "This is a PDF, RTF, HTML or XML file. Save its comments as plain text, CSV or .xlsx."
         )
     else:
         yield from _read_text(TextFile(file, find_encoding(file, reading)), suffix, reading)

@@ -65,6 +65,8 @@ def first_fields(top: Grid) -> dict[str, str]:
 def name_cells(rows: Iterable[Sequence[str]], header: Header, reading: Reading, sheet: str = "") -> Rows:
     """`sheet` ends each row's place, as in " of sheet 'June'"."""
     text_name, *rivals = text_candidates(header.names, reading.text_column)
+    if text_name in rivals:
+        raise FileError(f"Row {header.position + 1}{sheet}: two columns are named {text_name!r}. Rename one.")
     if rivals:
         raise OptionNeededError(
             f"Row {header.position + 1}{sheet}: both {text_name!r} and {rivals[0]!r} could hold the text.",
@@ -102,7 +104,7 @@ def name_cells(rows: Iterable[Sequence[str]], header: Header, reading: Reading, 
 
 def wrong_cell_count(place: str, count: int, header: Header) -> FileError:
     return FileError(
-        f"{place} has {count} cells where the header has {len(header.names)}. "
+        f"{place} has {count} cell{'s' * (count != 1)} where the header has {len(header.names)}. "
         "Put double quotes around text that holds a separator or a line break."
     )
 

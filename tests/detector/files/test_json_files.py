@@ -75,6 +75,11 @@ def test_a_second_key_with_text_is_named():
     assert "from 'text', not 'comment'" in notes('{"text": "", "comment": "a"}', "a.jsonl")
 
 
+def test_replies_under_an_unknown_key_are_named():
+    comment = {"text": "a", "emotes": [{"name": "wave"}], "answers": [{"text": "b"}]}
+    assert notes(json.dumps(comment), "a.jsonl").startswith("The texts under 'answers' were skipped.")
+
+
 def test_half_an_emoji_and_nul_are_kept():
     assert texts(r'{"text": "a\ud83d\u0000"}', "-") == ["a\ud83d\0"]
 
