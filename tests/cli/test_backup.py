@@ -15,7 +15,8 @@ def test_a_backup_taken_during_a_write_restores_with_its_secrets(any_app, replyg
     with any_app.app_context(), transaction():
         encryption.write_secret("under way", "not yet")
         db.session.flush()
-        backup = tmp_path / replyguard("backup", tmp_path).stdout.strip()
+        backup = tmp_path / replyguard("backup", tmp_path / "backups").stdout.strip()
+    assert backup.parent == tmp_path / "backups"
     assert backup.stat().st_mode & 0o077 == 0
     assert "already" in failure(replyguard("restore", backup))
 
