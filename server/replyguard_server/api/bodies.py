@@ -12,15 +12,20 @@ from replyguard_server.api.limits import MAX_BODY_BYTES
 Body = TypeVar("Body", bound=BaseModel)
 
 
-def read_body(model: type[Body], example: str) -> Body:
+def read_bytes() -> bytes:
     request.max_content_length = MAX_BODY_BYTES
     try:
-        # The standard parser, because the faster ones refuse half an emoji.
-        return model.model_validate(json.loads(request.get_data(), strict=False))
+        return request.get_data()
     except RequestEntityTooLarge:
         raise RequestEntityTooLarge(
             f"The body is over {MAX_BODY_BYTES:,} bytes. Send the comments in several requests."
         ) from None
+
+
+def read_body(model: type[Body], example: str) -> Body:
+    try:
+        # The standard parser, because the faster ones refuse half an emoji.
+        return model.model_validate(json.loads(read_bytes(), strict=False))
     except ValidationError as error:
         raise UnprocessableEntity(_describe(error)) from None
     except (ValueError, RecursionError):

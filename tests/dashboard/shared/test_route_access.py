@@ -15,7 +15,7 @@ from tests.dashboard.people import client_of
 PUBLIC = """
     health.web_health health.worker_health shared.static review.static
     api.v1.score api.v1.status api.v1.openapi api.perspective.analyze api.perspective.suggest_score
-    api.perspective.discovery
+    api.perspective.batch api.perspective.discovery
     transfer.static rules.static overview.static evidence.static viewers.static home.privacy plotly.script
     viewers.index viewers.download accounts.setup accounts.demo accounts.sign_in members.join
 """

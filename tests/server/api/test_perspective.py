@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from googleapiclient import discovery
@@ -50,10 +51,13 @@ def test_googles_client_needs_only_a_new_address_and_key_and_neither_key_nor_tex
     port = free_port()
     server = serve("web", port=port, public_url=f"http://127.0.0.1:{port}")
 
-    def analyze(key, request):
+    def connect(key):
         address = f"{server.url}/$discovery/rest?version=v1alpha1"
         client = discovery.build("commentanalyzer", "v1alpha1", developerKey=key, discoveryServiceUrl=address)
-        return cleanup.enter_context(client).comments().analyze(body=request).execute()
+        return cleanup.enter_context(client)
+
+    def analyze(key, request):
+        return connect(key).comments().analyze(body=request).execute()
 
     def refusal(key, request):
         with pytest.raises(HttpError) as caught:
@@ -73,6 +77,18 @@ def test_googles_client_needs_only_a_new_address_and_key_and_neither_key_nor_tex
     assert refusal(key, body("")).error_details[0]["errorType"] == "COMMENT_EMPTY"
     assert refusal(f"{key}x", body()).error_details[0]["reason"] == "API_KEY_INVALID"
     assert refusal(None, body()).status_code == 403
+    with pytest.raises(HttpError, match="stores nothing"):
+        connect(key).comments().suggestscore(body=body()).execute()
+
+    answers = {}
+    batch = connect(key).new_batch_http_request(
+        lambda name, answer, error: answers.update({name: error.status_code if error else summary(answer)})
+    )
+    calls = {"long name " * 12: (key, INSULT), "empty": (key, ""), "no key": (None, INSULT)}
+    for name, (own_key, text) in calls.items():
+        batch.add(connect(own_key).comments().analyze(body=body(text)), request_id=name)
+    batch.execute()
+    assert answers == dict(zip(calls, [summary(answer), 400, 403], strict=True))
     assert key not in server.output
     assert INSULT not in server.output
 
@@ -179,6 +195,22 @@ def test_a_key_may_come_in_a_header_and_both_formats_share_one_allowance(make_ap
 
     assert problem(refused) == (429, "RESOURCE_EXHAUSTED", "RATE_LIMIT_EXCEEDED")
     assert refused.retry_after
+
+
+def test_each_call_of_a_batch_counts_against_the_limit_and_reaches_nothing_else(make_app):
+    client = make_app(
+        public_url="https://replyguard.example", open_api=True, api_requests_per_minute=6
+    ).test_client()
+
+    def batch(*paths, end="--b--"):
+        parts = [f"--b\r\n\r\nPOST {path}\r\n\r\n{json.dumps(body())}\r\n" for path in paths]
+        return client.post(
+            "/v1alpha1/batch", data="".join(parts) + end, content_type="multipart/mixed; boundary=b"
+        )
+
+    for refused in (batch(ANALYZE, "/sign-in"), batch(ANALYZE, end=""), batch()):
+        assert problem(refused) == (400, "INVALID_ARGUMENT", "INVALID_REQUEST")
+    assert re.findall(r"HTTP/1.1 (\d+)", batch(*[ANALYZE] * 3).text) == ["200", "200", "429"]
 
 
 def test_a_named_web_origin_may_use_the_api_and_nothing_else(make_app, monkeypatch):

@@ -20,6 +20,12 @@ def discovery_document(address: str) -> dict[str, Any]:
         "request": {"$ref": AnalyzeCommentRequest.__name__},
         "response": {"$ref": AnalyzeCommentResponse.__name__},
     }
+    # Listed so that a client gets the server's reason, not a missing method.
+    suggest_score = analyze | {
+        "id": "commentanalyzer.comments.suggestscore",
+        "description": "Always refused, since nothing is stored.",
+        "path": f"{VERSION}/comments:suggestscore",
+    }
     return {
         "kind": "discovery#restDescription",
         "discoveryVersion": "v1",
@@ -31,11 +37,12 @@ def discovery_document(address: str) -> dict[str, Any]:
         "rootUrl": f"{address}/",
         "baseUrl": f"{address}/",
         "servicePath": "",
+        "batchPath": f"{VERSION}/batch",
         "parameters": {
             "key": {"type": "string", "location": "query", "description": "The token of a connect link."},
             "alt": {"type": "string", "location": "query", "default": "json", "enum": ["json"]},
         },
-        "resources": {"comments": {"methods": {"analyze": analyze}}},
+        "resources": {"comments": {"methods": {"analyze": analyze, "suggestscore": suggest_score}}},
         "schemas": _schemas(),
     }
 

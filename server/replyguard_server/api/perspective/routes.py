@@ -7,22 +7,30 @@ from replyguard_server.api.access import bearer_token, needs_token
 from replyguard_server.api.bodies import answer, read_body
 from replyguard_server.api.limits import rate_limit
 from replyguard_server.api.perspective import analysis
+from replyguard_server.api.perspective.batches import answer_batch
 from replyguard_server.api.perspective.discovery import VERSION, discovery_document
 from replyguard_server.api.perspective.errors import InvalidKey, answer_error
 from replyguard_server.api.perspective.schemas import AnalyzeCommentRequest
 from replyguard_server.settings import own_address
 
+ANALYZE = f"/{VERSION}/comments:analyze"
 EXAMPLE = '{"comment": {"text": "..."}, "requestedAttributes": {"TOXICITY": {}}}'
 
 blueprint = Blueprint("perspective", __name__)
 blueprint.register_error_handler(Exception, answer_error)
 
 
-@blueprint.post(f"/{VERSION}/comments:analyze")
+@blueprint.post(ANALYZE)
 @rate_limit
 def analyze() -> Response:
     _require_key()
     return answer(analysis.analyze(read_body(AnalyzeCommentRequest, EXAMPLE)), exclude_none=True)
+
+
+@blueprint.post(f"/{VERSION}/batch")
+@rate_limit
+def batch() -> Response:
+    return answer_batch(ANALYZE)
 
 
 @blueprint.post(f"/{VERSION}/comments:suggestscore")
