@@ -20,8 +20,8 @@ def test_the_written_folder_marks_comments_offline_with_no_set_up_and_can_be_wri
 
     assert [(run.returncode, run.stdout) for run in runs] == [(0, f"{folder}\n")] * 2
     with open_viewer(playwright, folder=folder) as viewer:
-        viewer.watch([Post(INSULT, "post")])
-        assert viewer.marks()["post"][0] == "abusive"
+        viewer.watch([post := Post(INSULT)])
+        viewer.expect_mark(post, "abusive")
     assert all(archive.stat().st_size <= 55_000_000 for archive in (folder / "store").iterdir())
     with ZipFile(folder / "store/replyguard-chrome.zip") as archive:
         manifest = json.loads(archive.read("manifest.json"))

@@ -61,6 +61,8 @@ class Viewer:
         """A new tab, and the default settings but for these."""
         self._storage.evaluate("Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
         self.choose(**settings)
+        # On a busy machine the model takes so long to load that comments show as not checked meanwhile.
+        self.score([])
         self.page = self.context.new_page()
 
     def visit(self, body, url=WATCH_URL, title=TITLE, dark=False, frame=""):

@@ -21,8 +21,6 @@ export async function askModel(message, tab) {
   if (tab !== undefined) tabs.add(tab);
   timer ||= setInterval(keepAlive, KEEP_ALIVE_MS);
   try {
-    // The screener first, so that comments which come meanwhile wait for no encoder that they do not need.
-    if (!message.texts.length) await inTurn({ type: "score", texts: ["Hello"], sensitivity: "medium" });
     return { results: await inTurn(message) };
   } catch (error) {
     console.error(error);

@@ -6,6 +6,9 @@ import { Tokenizer } from "../libraries/tokenizers.mjs";
 // A service worker cannot start others.
 env.wasm.numThreads = 1;
 
+// The graphs are fused when they are made, so optimising them again only delays the start.
+const OPTIONS = /** @type {const} */ ({ graphOptimizationLevel: "disabled" });
+
 /** @type {Topic[]} */
 const TOPICS = ["politics", "religion", "other"];
 
@@ -22,53 +25,57 @@ const address = (name) => new URL(`../model/${name}`, import.meta.url).href;
 /** @param {string} name */
 const readJson = async (name) => (await fetch(address(name))).json();
 
-/** @type {Model | undefined} */
-let model;
+/** @param {string} name */
+const readBytes = async (name) => (await fetch(address(name))).arrayBuffer();
+
+/** @type {Promise<Model> | undefined} Not tried again if it fails, since each try would hold more memory. */
+let loading;
 
 /**
  * One call at a time: ONNX Runtime keeps a run's inputs on one stack.
  * @param {ScoreMessage} message
  */
 export async function judgeAll({ texts, sensitivity }) {
-  model ??= await Model.load();
-  if (!texts.length) for (const route of model.manifest.encoders.keys()) await model.encoder(route);
+  const model = await (loading ??= Model.load());
+  // The browser compiles each operator when it first runs, which need not wait for a comment.
+  if (!texts.length) await model.judge("Hello", "medium");
   const verdicts = [];
   for (const text of texts) verdicts.push(await model.judge(text, sensitivity));
   return verdicts;
 }
 
 class Model {
-  /** @type {InferenceSession[]} Each is opened when it is first needed. */
-  #encoders = [];
-
+  /** Every file is read while the runtime compiles. */
   static async load() {
-    const [manifest, tokenizer, screener] = await Promise.all([
-      readJson("model.json"),
+    /** @type {Promise<ModelManifest>} */
+    const reading = readJson("model.json");
+    const [screener, manifest, tokenizer, files] = await Promise.all([
+      InferenceSession.create(address("screener.onnx"), OPTIONS),
+      reading,
       readJson("tokenizer.json").then((json) => new Tokenizer(json, {})),
-      InferenceSession.create(address("screener.onnx")),
+      reading.then(({ encoders }) => Promise.all(encoders.map(readBytes))),
     ]);
-    return new Model(manifest, tokenizer, screener);
+    const encoders = [];
+    // The largest first: the runtime's memory never shrinks, and the next reuses what this one leaves free.
+    for (const bytes of files.toSorted((one, other) => other.byteLength - one.byteLength)) {
+      encoders[files.indexOf(bytes)] = await InferenceSession.create(bytes, OPTIONS);
+      // ONNX Runtime has its own copy. Freed at once, ours does not add to the peak of memory.
+      bytes.transfer(0);
+    }
+    return new Model(manifest, tokenizer, screener, encoders);
   }
 
   /**
    * @param {ModelManifest} manifest
    * @param {Tokenizer} tokenizer
    * @param {InferenceSession} screener
+   * @param {InferenceSession[]} encoders
    */
-  constructor(manifest, tokenizer, screener) {
+  constructor(manifest, tokenizer, screener, encoders) {
     this.manifest = manifest;
     this.tokenizer = tokenizer;
     this.screener = screener;
-  }
-
-  /** @param {number} route */
-  async encoder(route) {
-    if (this.#encoders[route]) return this.#encoders[route];
-    const bytes = await (await fetch(address(this.manifest.encoders[route]))).arrayBuffer();
-    this.#encoders[route] = await InferenceSession.create(bytes);
-    // ONNX Runtime has its own copy. Freed at once, ours does not add to the peak of memory.
-    bytes.transfer(0);
-    return this.#encoders[route];
+    this.encoders = encoders;
   }
 
   /**
@@ -134,7 +141,7 @@ class Model {
     const encoded = [];
     for (const [route, isTaken] of values(routes).entries()) {
       if (!isTaken) continue;
-      const outputs = await (await this.encoder(route)).run({ ids, logits, evidence });
+      const outputs = await this.encoders[route].run({ ids, logits, evidence });
       encoded.push({ scores: values(outputs.probabilities), marks: values(outputs.marks) });
     }
     if (!encoded.length) encoded.push({ scores: values(probabilities), marks: [] });
