@@ -76,13 +76,13 @@ class Scorer {
     // A few comments need no order, so they can be scored while the browser lays them out.
     queueMicrotask(() => {
       const areFew = this.#waiting.size <= BATCH_TEXTS && document.readyState !== "loading";
-      if (areFew && this.#state === "looking") this.#next();
+      if ((areFew || this.#inView.size) && this.#state === "looking") this.#next();
     });
   }
 
   /** Stop backing off, because the settings changed or the server is back. */
   retry() {
-    if (this.#state !== "asking" && this.#waiting.size) this.#later("looking", VIEW_TIMEOUT_MS);
+    if (this.#state === "backing off") this.#later("looking", VIEW_TIMEOUT_MS);
   }
 
   /**
