@@ -81,7 +81,7 @@ def test_with_everything_off_nothing_is_marked_or_sent_but_blocked_words_can_wor
     viewer.add(markup.threads([Post(INSULT), Post(KIND)]))
     viewer.choose(blocked="hide", blockedWords="lovely")
     expect(labels).to_have_text(["Blocked word"])
-    expect(viewer.popup().locator("#page")).to_have_text("4 comments loaded.")
+    expect(viewer.popup().locator("#page")).to_contain_text("comments are not checked")
     assert relay.texts == [POLISH]
 
 

@@ -72,7 +72,10 @@ def test_a_working_server_is_not_replaced_by_one_that_cannot_be_used(viewer, opt
     assert not any(request.path.startswith("/other") for request in relay.received)
 
     relay.failure = Response(status=404)
+    relay.gate.clear()
     connect(options, other)
+    press(options, "Connecting…")
+    relay.gate.set()
     expect(refusal).to_contain_text("does not answer as a Replyguard server")
     [asked] = [request for request in relay.received if request.path.startswith("/other")]
     assert "Authorization" not in asked.headers
@@ -149,9 +152,10 @@ def test_a_blocked_word_applies_as_it_is_typed_and_is_remembered(viewer, options
     viewer.watch([post])
     viewer.expect_mark(post, "clean")
 
-    options.locator("[data-setting=blockedWords]").fill("lovely")
+    options.locator("[data-setting=blockedWords]").press_sequentially("lovely")
+    options.close()
 
     expect(viewer.comment(post).locator(".replyguard-label")).to_have_text("Blocked word")
-    options.reload()
+    options = viewer.open_own_page("pages/options.html")
     expect(options.locator("[data-setting=blockedWords]")).to_have_value("lovely")
     check_page(options)

@@ -118,6 +118,14 @@ def test_checking_goes_on_by_itself_after_an_error(viewer, relay):
     expect(status).to_contain_text("Connected")
 
 
+def test_a_server_that_passes_the_check_and_refuses_real_comments_does_not_count_as_connected(viewer, relay):
+    relay.failure, relay.lets_checks_through = Response(status=401), True
+    viewer.watch([Post(INSULT)])
+    viewer.marks()
+
+    expect(viewer.popup().get_by_role("status")).to_contain_text("not checked yet")
+
+
 def test_retry_after_is_kept_through_new_pages_and_a_stopped_service_worker(viewer, relay):
     relay.failure = Response(status=429, headers={"Retry-After": "300"})
     viewer.watch([Post(KIND)])

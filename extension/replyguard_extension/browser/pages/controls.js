@@ -2,7 +2,6 @@
 /* global CATEGORIES, loadSettings */
 
 const MODES = { highlight: "Highlight", blur: "Blur", hide: "Hide", off: "Off" };
-const TYPING_PAUSE_MS = 150;
 
 /** @param {string} id */
 export function byId(id) {
@@ -11,7 +10,9 @@ export function byId(id) {
 
 /** A row for each topic: its name, room for a count, and what to do with its abuse. */
 export function addCategories() {
-  for (const [category, name] of Object.entries(CATEGORIES)) {
+  for (const [category, subject] of Object.entries(CATEGORIES)) {
+    // "Politics: Hide" alone would read as hiding all talk of politics.
+    const name = ["spam", "blocked"].includes(category) ? subject : `Abuse · ${subject}`;
     const [row, title, count, choice] = ["label", "span", "b", "select"].map((tag) =>
       document.createElement(tag),
     );
@@ -35,14 +36,8 @@ export async function bindSettings() {
   for (const control of controls) {
     const name = /** @type {keyof Settings} */ (control.dataset.setting);
     const property = control.type === "checkbox" ? "checked" : "value";
-    const save = () => chrome.storage.local.set({ [name]: control[property] });
-    let typing = 0;
     Object.assign(control, { [property]: settings[name] });
-    control.addEventListener("change", save);
-    control.addEventListener("input", () => {
-      clearTimeout(typing);
-      typing = setTimeout(save, TYPING_PAUSE_MS);
-    });
+    control.addEventListener("input", () => chrome.storage.local.set({ [name]: control[property] }));
     chrome.storage.local.onChanged.addListener(({ [name]: change }) => {
       const isBeingEdited = document.hasFocus() && control === document.activeElement;
       if (change && !isBeingEdited) Object.assign(control, { [property]: change.newValue });

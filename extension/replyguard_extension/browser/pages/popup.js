@@ -25,20 +25,23 @@ function describe({ all, unchecked, waiting }) {
 }
 
 async function showPage() {
-  const [summary, { paused }] = await Promise.all([askPage("summary"), loadSettings()]);
+  const [summary, settings] = await Promise.all([askPage("summary"), loadSettings()]);
+  const { paused } = settings;
   const counts = paused ? undefined : summary?.counts;
   const categories = /** @type {Category[]} */ (Object.keys(CATEGORIES));
   for (const category of categories) byId(`${category}-count`).textContent = String(counts?.[category] ?? "");
   byId("jump").disabled = !categories.some((category) => counts?.[category]);
   byId("unreadable").hidden = paused || !summary?.unreadable;
   byId("page").hidden = !byId("unreadable").hidden && !counts?.all;
+  const isOff = categories.every((category) => category === "blocked" || settings[category] === "off");
   if (paused) byId("page").textContent = "Paused. Nothing is checked or marked.";
+  else if (isOff) byId("page").textContent = "Abuse and spam are off, so comments are not checked.";
   else if (counts) byId("page").textContent = describe(counts);
   else byId("page").textContent = "Open a YouTube page. If this is one, reload it.";
 }
 
 async function followState(wasReady = false) {
-  const isReady = await showServerState();
+  const isReady = await showServerState(async () => (await askPage("summary"))?.outage);
   if (isReady && !wasReady) askPage("retry");
   setTimeout(followState, RECHECK_MS, isReady);
 }

@@ -17,6 +17,15 @@ function refuse(reason) {
   byId("refusal").textContent = reason;
 }
 
+/**
+ * A server can take seconds to answer, and what is typed meanwhile would be wiped.
+ * @param {boolean} isBusy
+ */
+function showBusy(isBusy) {
+  byId("connect").textContent = isBusy ? "Connecting…" : "Connect";
+  address.readOnly = isBusy;
+}
+
 /** Consent is for one address, and names it. */
 function followAddress() {
   const connection = readConnection(address.value);
@@ -33,6 +42,7 @@ function replaceAddress({ clipboardData }) {
 /** @param {SubmitEvent} event */
 async function connect(event) {
   event.preventDefault();
+  if (address.readOnly) return;
   const pasted = readConnection(address.value);
   if (!pasted) return refuse("That is not a web address. Paste the whole connect link.");
   const { server } = pasted;
@@ -50,8 +60,11 @@ async function connect(event) {
 
   const saved = await loadSettings();
   const connection = { server, token: pasted.token ?? (server === saved.server ? saved.token : "") };
+  showBusy(true);
   /** @type {{problem?: Problem}} */
-  const { problem } = await chrome.runtime.sendMessage({ type: "try", connection });
+  const { problem } = await chrome.runtime
+    .sendMessage({ type: "try", connection })
+    .finally(() => showBusy(false));
   if (problem) {
     await giveBack(server, saved.server);
     return refuse(`${explain(problem, connection)} Nothing was changed.`);

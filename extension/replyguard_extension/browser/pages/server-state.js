@@ -4,6 +4,8 @@
 import { isExposed, isOnThisComputer } from "../connection.js";
 import { byId } from "./controls.js";
 
+const LATE = "Answers are late, so some comments are not checked yet. Replyguard keeps trying.";
+
 /**
  * @param {Problem} problem
  * @param {Connection} connection
@@ -46,17 +48,21 @@ function describe(problem, connection) {
 
 let latestCheck = 0;
 
-/** @returns {Promise<boolean>} Whether comments can be checked. */
-export async function showServerState() {
+/**
+ * @param {() => Promise<boolean | undefined>} [isPageKeptWaiting] A check can pass while real comments fail.
+ * @returns {Promise<boolean>} Whether comments can be checked.
+ */
+export async function showServerState(isPageKeptWaiting) {
   const check = ++latestCheck;
   const settings = await loadSettings();
   /** @type {{problem?: Problem}} */
   const { problem } = await chrome.runtime.sendMessage({ type: "check" });
-  const [state, text] = [byId("server-state"), describe(problem, settings)];
+  const isLate = !problem && Boolean(await isPageKeptWaiting?.());
+  const [state, text] = [byId("server-state"), isLate ? LATE : describe(problem, settings)];
   // The answer about an earlier address can come last, and a screen reader repeats what is written again.
   if (check === latestCheck && state.textContent !== text) {
     state.textContent = text;
-    state.classList.toggle("trouble", Boolean(problem) || isExposed(settings.server));
+    state.classList.toggle("trouble", Boolean(problem) || isLate || isExposed(settings.server));
   }
   return !problem;
 }
