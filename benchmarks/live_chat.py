@@ -4,6 +4,7 @@ import csv
 import gzip
 import logging
 from bisect import bisect_left
+from contextlib import contextmanager
 from itertools import chain, islice
 from statistics import median
 
@@ -11,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from selenium.webdriver.common.by import By
 from werkzeug import Response
 
-from benchmarks.extension import row
+from benchmarks.extension import row, traced
 from benchmarks.setups import argument_parser, endless_threads
 from tests.extension import markup
 from tests.extension.firefox import open_firefox, served_over_https
@@ -71,11 +72,17 @@ def read_logs(data):
             yield sorted((float(message["seconds"]), message["text"]) for message in csv.DictReader(file))
 
 
-def in_chromium(messages):
+@contextmanager
+def chat_in_chromium():
     with sync_playwright() as playwright, open_viewer(playwright) as viewer:
         viewer.welcome.get_by_label("Hide").check()
         viewer.visit(CHAT, CHAT_URL)
         viewer.page.wait_for_selector(READY)
+        yield viewer
+
+
+def in_chromium(messages):
+    with chat_in_chromium() as viewer:
         return viewer.page.evaluate(REPLAY, messages)
 
 
@@ -105,6 +112,9 @@ def main():
         figures = f"median {median(delays):.0f} ms, at most {max(delays):.0f} ms; {late} over 1 s"
         row(f"{browser}: from a message's time to its verdict", figures)
         row(f"{browser}: longest time between two turns of the page's timer", f"{result['pause']:.0f} ms")
+    # A pause above also counts the time in which other programs had the CPU. Tracing slows, so it runs apart.
+    with chat_in_chromium() as viewer, traced(viewer, "Chromium: the page's time on the CPU"):
+        viewer.page.evaluate(REPLAY, messages)
 
 
 if __name__ == "__main__":
