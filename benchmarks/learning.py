@@ -11,6 +11,7 @@ from replyguard_research.datasets.caaldyc import read_dataset
 from replyguard_research.datasets.corpora import read_set
 from replyguard_research.datasets.own_sets import read_own, with_targets, with_texts
 from replyguard_research.evaluation.held_out import TEST_FOLDS
+from replyguard_server.rules.ruling import is_shown_after_learning
 
 DECISIONS = 200
 DECISIONS_A_VISIT = 20
@@ -53,8 +54,9 @@ def simulate(comments, removes, seed, worst_first):
     """
     order = np.random.default_rng(seed).permutation(len(comments))
     later, undecided = np.split(order, [int(LATER * len(order))])
-    scores, decided = comments.scores, order[:0]
-    while len(decided) < DECISIONS and len(queue := undecided[scores[undecided] >= THRESHOLD]):
+    flagged = comments.scores >= THRESHOLD
+    scores, shown, decided = comments.scores, flagged, order[:0]
+    while len(decided) < DECISIONS and len(queue := undecided[shown[undecided]]):
         if worst_first:
             queue = queue[np.argsort(-scores[queue], kind="stable")]
         decided = np.r_[decided, queue[: min(DECISIONS_A_VISIT, DECISIONS - len(decided))]]
@@ -64,7 +66,8 @@ def simulate(comments, removes, seed, worst_first):
             comments[decided], removes[decided], np.full(len(decided), True), comments[ordinary]
         )
         scores = preferences.scores(comments)
-    flags = [found[later] >= THRESHOLD for found in (comments.scores, scores)]
+        shown = np.vectorize(is_shown_after_learning)(scores, flagged, THRESHOLD)
+    flags = [flagged[later], shown[later]]
     mistakes = [wrong.sum() for flag in flags for wrong in (flag & ~removes[later], ~flag & removes[later])]
     return len(decided), len(later), *mistakes
 

@@ -16,6 +16,7 @@ from replyguard_server.decisions.delivery import latest_decisions
 from replyguard_server.outbox.jobs import send_due
 from replyguard_server.rules.flagging import rules_for
 from replyguard_server.rules.jobs import reapply_rules_due
+from replyguard_server.rules.ruling import Ruling
 from replyguard_server.scoring.automation import on_scored
 from replyguard_server.tables.channels import Channel, Video
 from replyguard_server.tables.comments import Action, StoredComment, Visibility, hash_text, verdict_columns
@@ -77,7 +78,7 @@ class Scene:
             visibility=Visibility.HELD if options.get("held") else Visibility.PUBLISHED,
             model_version="chosen",
             **verdict_columns(verdict),
-            **rules_for(self.channel.id).assess(verdict, text, author_id, author)._asdict(),
+            **Ruling(rules_for(self.channel.id), verdict, text, author_id, author).assessment()._asdict(),
         )
         db.session.add(comment)
         db.session.flush()

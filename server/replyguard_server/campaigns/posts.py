@@ -8,7 +8,7 @@ from functools import lru_cache
 from replyguard_detector.verdict import SPAM_THRESHOLD
 from replyguard_server.campaigns.cues import Cue, cues_in
 from replyguard_server.campaigns.marks import Mark, names_in, words_of
-from replyguard_server.rules.flagging import SURE
+from replyguard_server.rules.ruling import SURE
 
 # Suspicion is the root of the spam score, so that in an average many faint signs outweigh one loud one.
 SPAM = SPAM_THRESHOLD**0.5

@@ -10,6 +10,7 @@ from replyguard_detector.learning.features import Features
 from replyguard_detector.verdict import THRESHOLDS, Topic
 from replyguard_server.rules.categories import DESCRIPTIONS, abuse_categories
 from replyguard_server.rules.flagging import Rules
+from replyguard_server.rules.ruling import is_shown_after_learning
 from replyguard_server.rules.scored import Scored
 from replyguard_server.tables.comments import Action
 from replyguard_server.tables.rules import Category
@@ -47,7 +48,8 @@ def tally(
     for comment, score, learnt in zip(comments, features.scores, learnt_scores, strict=True):
         verdict, is_removed = comment.verdict(), comment.action is not Action.KEEP
         threshold = THRESHOLDS[rules.sensitivity(verdict.topic)]
-        before, after = score >= threshold, learnt >= threshold
+        before = score >= threshold
+        after = is_shown_after_learning(learnt, before, threshold)
         categories = abuse_categories(verdict.kinds, rules.target_of(verdict, comment.text))
         kinds = [min(possible) if len(possible) == 1 else INSULTS for possible in categories]
         for sort in [ALL, *([*kinds, verdict.topic] if before else [UNFLAGGED])]:

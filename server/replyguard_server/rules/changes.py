@@ -9,7 +9,7 @@ from replyguard_server.audit import Actor
 from replyguard_server.database import db, storable
 from replyguard_server.database.locks import lock_channel
 from replyguard_server.database.transactions import transaction
-from replyguard_server.rules.categories import DESCRIPTIONS, IGNORABLE, Treatment
+from replyguard_server.rules.categories import DESCRIPTIONS, IGNORABLE
 from replyguard_server.rules.flagging import Rules, matcher, rules_for
 from replyguard_server.rules.holds import withdraw_unsent_holds
 from replyguard_server.rules.reapplying import request_reapplication
@@ -76,7 +76,7 @@ def save_rules(channel: Channel, rules: Rules, actor: Actor) -> None:
 
 
 def _ignored(rules: Rules) -> set[Category]:
-    return {category for category in IGNORABLE if rules.treatment(category) is Treatment.IGNORE}
+    return {category for category in IGNORABLE if rules.ignores(category)}
 
 
 def _flagging_changes(before: Rules, after: Rules) -> list[str]:

@@ -1,37 +1,25 @@
-"""What a channel's rules make of a verdict."""
+"""A channel's rules, and the reasons that they give for a flag."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
-from itertools import chain
-from typing import NamedTuple
 
 from sqlalchemy import select
 
 from replyguard_detector.verdict import (
     DEFAULT_SENSITIVITY,
-    THRESHOLDS,
-    Kind,
     Sensitivity,
     Target,
     Topic,
     Verdict,
-    judge,
 )
 from replyguard_server.database import db
-from replyguard_server.rules.author_names import BlockedNames, is_impersonator
-from replyguard_server.rules.categories import IGNORABLE, IGNORED_BY_DEFAULT, Treatment, abuse_categories
-from replyguard_server.rules.links import has_link
-from replyguard_server.rules.spam import MERE_LINK, Spam, find_spam
+from replyguard_server.rules.author_names import BlockedNames
+from replyguard_server.rules.categories import IGNORABLE, IGNORED_BY_DEFAULT, Treatment
 from replyguard_server.tables.channels import Channel
-from replyguard_server.tables.comments import FLAGGED, PARTICIPANT_PRIORITY, THREAT_PRIORITY, Flag, SpamReason
 from replyguard_server.tables.rules import AuthorStanding, Category, ChannelRules, HoldConsent, Standing
 from replyguard_server.words.blocked_words import BlockedWords
-
-# The score for swearing that brings a comment to review, and that for swearing or spam that may hold it.
-LIKELY = 0.5
-SURE = 0.9
 
 
 class FlagReason(StrEnum):
@@ -66,24 +54,6 @@ class FlagReason(StrEnum):
         }[self]
 
 
-class Assessment(NamedTuple):
-    flag: Flag
-    flag_reason: FlagReason | None
-    priority: int
-    spam_reason: SpamReason | None = None
-
-
-class Learnt(NamedTuple):
-    """What the channel's decisions say of an undecided comment."""
-
-    # How likely it is to be removed, where that differs from its score.
-    score: float | None = None
-    text_kept: bool = False
-
-
-NOTHING_LEARNT = Learnt()
-
-
 @lru_cache(maxsize=64)
 def matcher(words: tuple[str, ...], allowed: tuple[str, ...] = ()) -> BlockedWords:
     return BlockedWords(words, allowed)
@@ -92,10 +62,6 @@ def matcher(words: tuple[str, ...], allowed: tuple[str, ...] = ()) -> BlockedWor
 @lru_cache(maxsize=64)
 def _name_matcher(names: tuple[str, ...]) -> BlockedNames:
     return BlockedNames(names)
-
-
-def _profanity(verdict: Verdict) -> float:
-    return verdict.scores["profanity"] if verdict.scores else 0
 
 
 @dataclass(frozen=True)
@@ -121,105 +87,6 @@ class Rules:
             return Treatment.HOLD
         return Treatment.IGNORE if category in self.ignored & IGNORABLE else Treatment.REVIEW
 
-    def assess(
-        self,
-        verdict: Verdict,
-        text: str | None,
-        author_id: str | None,
-        author_name: str | None = None,
-        in_campaign: bool = False,
-        learnt: Learnt = NOTHING_LEARNT,
-    ) -> Assessment:
-        priority = round(1000 * (learnt.score or max(verdict.score or 0, verdict.own_score or 0)))
-        is_wanted = learnt.score and learnt.score >= THRESHOLDS[self.sensitivity(verdict.topic)]
-        if exemption := self.exemption(author_id):
-            return Assessment(Flag.UNCHECKED if verdict.score is None else Flag.CLEAN, exemption, priority)
-        flag, reason = self._flag_by_scores(verdict)
-        if flag in FLAGGED:
-            target = self.target_of(verdict, text)
-            if all(map(self._ignores, chain(*abuse_categories(verdict.kinds, target)))):
-                flag, reason = Flag.CLEAN, FlagReason.IGNORED
-            elif Kind.THREAT in verdict.kinds:
-                priority += THREAT_PRIORITY
-            elif learnt.score and not is_wanted:
-                flag, reason = Flag.CLEAN, FlagReason.SET_ASIDE
-            elif flag is Flag.ABUSIVE and target is Target.PARTICIPANT:
-                priority += PARTICIPANT_PRIORITY
-            if flag is Flag.ABUSIVE and self._names_owner(text):
-                reason = FlagReason.NAMED
-        spam = self._spam(verdict, author_id, author_name, in_campaign)
-        is_spam_shown = spam is not None and not self._ignores(Category.SPAM)
-        if not is_spam_shown and self._minds_link_in(text):
-            spam, is_spam_shown = MERE_LINK, True
-        # These ask for a look, but do not make a comment abuse.
-        if flag is not Flag.ABUSIVE:
-            if block := self._block(author_id, author_name):
-                flag, reason = Flag.REVIEW, block
-            elif self._has_blocked_word(text):
-                flag, reason = Flag.REVIEW, FlagReason.BLOCKED_WORD
-        if flag not in FLAGGED:
-            if spam and is_spam_shown:
-                flag, reason, priority = Flag.SPAM, None, round(1000 * spam.confidence)
-            elif _profanity(verdict) >= LIKELY and not self._ignores(Category.PROFANITY):
-                flag, reason = Flag.REVIEW, FlagReason.PROFANITY
-            elif is_wanted and reason is None:
-                flag, reason = Flag.REVIEW, FlagReason.BROUGHT_IN
-        is_dismissible = flag in FLAGGED and priority < THREAT_PRIORITY
-        if learnt.text_kept and is_dismissible and not self._suspects(author_id, author_name):
-            flag, reason = Flag.CLEAN, FlagReason.KEPT_TEXT
-        return Assessment(flag, reason, priority, spam.reason if spam else None)
-
-    def hold_rules(
-        self,
-        verdict: Verdict,
-        text: str | None,
-        author_id: str | None,
-        author_name: str | None = None,
-        in_campaign: bool = False,
-        learnt: Learnt = NOTHING_LEARNT,
-        *,
-        threshold: float,
-    ) -> list[Category]:
-        """The rules that hold this comment when it arrives, abuse first. The thread's score plays no part."""
-        if not self.holds or self.exemption(author_id):
-            return []
-        if learnt.text_kept and not self._suspects(author_id, author_name):
-            return []
-        held: set[Category] = set()
-        # Learning can cast doubt on a hold, but never makes one surer.
-        certainty = min(verdict.own_score or 0, learnt.score or 1)
-        if certainty >= threshold and self._flag_by_scores(verdict)[0] is Flag.ABUSIVE:
-            target = self.target_of(verdict, text)
-            held.update(*filter(self.holds.issuperset, abuse_categories(verdict.kinds, target)))
-        spam = self._spam(verdict, author_id, author_name, in_campaign)
-        applies = {
-            Category.BLOCKED_AUTHOR: self._block(author_id, author_name) is not None,
-            Category.BLOCKED_WORD: Category.BLOCKED_WORD in self.holds and self._has_blocked_word(text),
-            Category.SPAM: spam is not None and spam.confidence >= SURE,
-            Category.LINK: self._minds_link_in(text),
-            Category.PROFANITY: _profanity(verdict) >= SURE,
-        }
-        return [*sorted(held), *(rule for rule, does in applies.items() if does and rule in self.holds)]
-
-    def target_of(self, verdict: Verdict, text: str | None) -> Target | None:
-        return Target.PARTICIPANT if self._names_owner(text) else verdict.target
-
-    def _ignores(self, category: Category) -> bool:
-        return self.treatment(category) is Treatment.IGNORE
-
-    def _flag_by_scores(self, verdict: Verdict) -> tuple[Flag, FlagReason | None]:
-        if verdict.own_score is None or verdict.score is None:
-            return Flag.UNCHECKED, None
-        sensitivity = self.sensitivity(verdict.topic)
-        if sensitivity is Sensitivity.LOW and Kind.THREAT in verdict.kinds:
-            sensitivity = DEFAULT_SENSITIVITY
-        abusive, review = judge(verdict.own_score, verdict.score, sensitivity)
-        if abusive or not review:
-            return Flag.ABUSIVE if abusive else Flag.CLEAN, None
-        # Told apart from a comment that its thread tipped, so that its card gives the right reason.
-        _, own_words_suffice = judge(verdict.own_score, verdict.own_score, sensitivity)
-        return Flag.REVIEW, FlagReason.SENSITIVITY if own_words_suffice else None
-
     def exemption(self, author_id: str | None) -> FlagReason | None:
         if author_id is None:
             return None
@@ -227,31 +94,22 @@ class Rules:
             return FlagReason.OWN
         return FlagReason.TRUSTED if self.standings.get(author_id) is Standing.TRUSTED else None
 
-    def _block(self, author_id: str | None, name: str | None) -> FlagReason | None:
+    def ignores(self, category: Category) -> bool:
+        return self.treatment(category) is Treatment.IGNORE
+
+    def block(self, author_id: str | None, name: str | None) -> FlagReason | None:
         if author_id is not None and self.standings.get(author_id) is Standing.BLOCKED:
             return FlagReason.BLOCKED_AUTHOR
         is_listed = name and self.blocked_names and _name_matcher(self.blocked_names).matches(name)
         return FlagReason.BLOCKED_NAME if is_listed else None
 
-    def _spam(
-        self, verdict: Verdict, author_id: str | None, name: str | None, in_campaign: bool
-    ) -> Spam | None:
-        return find_spam(verdict, self._is_impersonator(author_id, name), in_campaign)
-
-    def _is_impersonator(self, author_id: str | None, name: str | None) -> bool:
-        return is_impersonator(name, author_id, channel_id=self.owner_id, channel_names=self.channel_names)
-
-    def _suspects(self, author_id: str | None, name: str | None) -> bool:
-        """Such an author gains nothing by copying a text that was kept."""
-        return self._block(author_id, name) is not None or self._is_impersonator(author_id, name)
-
-    def _minds_link_in(self, text: str | None) -> bool:
-        return bool(text and not self._ignores(Category.LINK) and has_link(text))
-
-    def _names_owner(self, text: str | None) -> bool:
+    def names_owner(self, text: str | None) -> bool:
         return bool(text and self.owner_names and matcher(self.owner_names).find(text))
 
-    def _has_blocked_word(self, text: str | None) -> bool:
+    def target_of(self, verdict: Verdict, text: str | None) -> Target | None:
+        return Target.PARTICIPANT if self.names_owner(text) else verdict.target
+
+    def has_blocked_word(self, text: str | None) -> bool:
         return bool(
             text and self.blocked_words and matcher(self.blocked_words, self.allowed_phrases).find(text)
         )

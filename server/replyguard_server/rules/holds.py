@@ -37,7 +37,7 @@ def hold_by_rules(channel: Channel, comments: Iterable[Scored]) -> None:
     threshold = current_detector().hold_threshold
     caught = defaultdict(list)
     for comment in comments:
-        if categories := rules.hold_rules(*comment.rule_input(), threshold=threshold):
+        if categories := comment.ruling(rules).holds(threshold):
             caught[RULE_ACTORS[categories[0]]].append(comment.id)
     for actor, ids in caught.items():
         add_decisions(channel, ids, _hold_if_undecided, actor, "Hold {}", automatic=True)
@@ -60,7 +60,7 @@ def withdraw_unsent_holds(channel: Channel, actor: Actor) -> None:
     for comment in read_scored(SCORED.where(StoredComment.id.in_(select(Decision.comment_id).where(unsent)))):
         # The rules for abuse are tried first, so the actor tells whether the model's threshold was met.
         threshold = 0 if held_by[comment.id] == ABUSE_ACTOR.name else math.inf
-        if rules.hold_rules(*comment.rule_input(), threshold=threshold):
+        if comment.ruling(rules).holds(threshold):
             still_caught.add(comment.id)
     add_decisions(channel, held_by.keys() - still_caught, _withdraw, actor, "Withdrew the unsent hold on {}")
 

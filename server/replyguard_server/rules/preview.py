@@ -46,9 +46,9 @@ def preview(channel_id: int, rules: Rules) -> Preview:
     decisions = latest_decisions([comment.id for comment in comments if comment.action])
     held_by_rules = {id for id, decision in decisions.items() if decision.automatic}
     for comment in comments:
-        rule_input = comment.rule_input()
-        is_flagged = rules.assess(*rule_input).flag in FLAGGED
-        holds = rules.hold_rules(*rule_input, threshold=threshold) if is_flagged else []
+        ruling = comment.ruling(rules)
+        is_flagged = ruling.assessment().flag in FLAGGED
+        holds = ruling.holds(threshold) if is_flagged else []
         for trial in map(result.trials.__getitem__, holds):
             if comment.action is None or comment.id in held_by_rules:
                 trial.undecided.append(comment)

@@ -20,7 +20,7 @@ def reapply(channel_id: int, which: ColumnElement[bool]) -> None:
     rules = rules_for(channel_id)
     changes, videos = [], set()
     for comment in read_scored(SCORED.where(which)):
-        assessment = rules.assess(*comment.rule_input())
+        assessment = comment.ruling(rules).assessment()
         if assessment != (comment.flag, comment.flag_reason, comment.priority, comment.spam_reason):
             changes.append({"id": comment.id, **assessment._asdict()})
             if Flag.ABUSIVE in (comment.flag, assessment.flag):

@@ -7,7 +7,8 @@ from sqlalchemy import Select, select
 
 from replyguard_detector.verdict import Target, Topic, Verdict
 from replyguard_server.database import db
-from replyguard_server.rules.flagging import NOTHING_LEARNT, Learnt
+from replyguard_server.rules.flagging import Rules
+from replyguard_server.rules.ruling import NOTHING_LEARNT, Learnt, Ruling
 from replyguard_server.tables.comments import Action, Flag, SpamReason, StoredComment, Visibility, kinds_of
 
 
@@ -42,17 +43,10 @@ class Scored(NamedTuple):
         verdict.spam, verdict.target, verdict.scores = self.spam, self.target, self.scores
         return verdict
 
-    def rule_input(self) -> tuple[Verdict, str | None, str | None, str | None, bool, Learnt]:
-        """The arguments of Rules.assess."""
+    def ruling(self, rules: Rules) -> Ruling:
         learnt = NOTHING_LEARNT if self.action else Learnt(self.learnt_score, self.text_kept)
-        return (
-            self.verdict(),
-            self.text,
-            self.author_id,
-            self.author_name,
-            self.campaign_id is not None,
-            learnt,
-        )
+        in_campaign = self.campaign_id is not None
+        return Ruling(rules, self.verdict(), self.text, self.author_id, self.author_name, in_campaign, learnt)
 
 
 SCORED: Select = select(*(getattr(StoredComment, name) for name in Scored._fields)).where(  # type: ignore[type-arg]

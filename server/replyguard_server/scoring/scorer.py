@@ -15,6 +15,7 @@ from replyguard_server.detection import current_detector
 from replyguard_server.learning.applying import apply_learning, read_wording
 from replyguard_server.learning.examples import Wording
 from replyguard_server.rules.flagging import rules_for
+from replyguard_server.rules.ruling import Ruling
 from replyguard_server.scanning.storing import UNSCORED, AnyRow
 from replyguard_server.scoring.automation import on_scored
 from replyguard_server.scoring.verdicts import Judged, new_verdicts, read_threads
@@ -56,7 +57,7 @@ def _save_verdicts(channel_id: int, scored: Judged, version: str, wording: Wordi
     rules, live = rules_for(channel_id), _still_live([row for row, _ in scored])
     changes, flagged = [], set()
     for (id, _, _, text, author_id, author_name, *_), verdict in scored:
-        assessment = rules.assess(verdict, text, author_id, author_name)
+        assessment = Ruling(rules, verdict, text, author_id, author_name).assessment()
         if assessment.flag in FLAGGED:
             flagged.add(id)
         changes.append(

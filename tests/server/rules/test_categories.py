@@ -11,6 +11,7 @@ from replyguard_server.rules.categories import ALL_ABUSE, INSULTS
 from replyguard_server.rules.changes import save_rules
 from replyguard_server.rules.flagging import Rules, rules_for
 from replyguard_server.rules.preview import preview
+from replyguard_server.rules.ruling import Learnt, Ruling
 from replyguard_server.tables.comments import THREAT_PRIORITY
 from replyguard_server.tables.rules import Category
 from tests.server.scene import OLIVE
@@ -69,27 +70,44 @@ def named(names):
 def test_the_strictest_rule_that_fits_counts(scored, text, ignored, held, expected):
     rules = Rules(ignored=named(ignored), holds=named(held), owner_names=("Olive",))
     assert (
-        *rules.assess(scored, text, "a")[:2],
-        rules.hold_rules(scored, text, "a", threshold=0.95),
+        *Ruling(rules, scored, text, "a").assessment()[:2],
+        Ruling(rules, scored, text, "a").holds(0.95),
     ) == expected
 
 
 @given(abusive, kinds, targets, categories)
 def test_no_rule_ignores_a_threat(own, others, target, ignored):
-    threat = Rules(ignored=ignored).assess(verdict(own, [*others, "threat"], target, spam=1), "", "a")
+    threat = Ruling(
+        Rules(ignored=ignored), verdict(own, [*others, "threat"], target, spam=1), "", "a"
+    ).assessment()
     assert threat.flag == "abusive" and threat.priority >= THREAT_PRIORITY
 
 
 @given(abusive, abusive, targets)
 def test_attacks_on_the_creator_and_commenters_stand_between_threats_and_the_rest(own, other, target):
-    personal = Rules().assess(verdict(own, ["insult"], "participant"), "", "a").priority
+    personal = Ruling(Rules(), verdict(own, ["insult"], "participant"), "", "a").assessment().priority
     rest = verdict(other, ["insult"], None if target is Target.PARTICIPANT else target)
-    assert Rules().assess(rest, "", "a").priority < personal < THREAT_PRIORITY
+    assert Ruling(Rules(), rest, "", "a").assessment().priority < personal < THREAT_PRIORITY
 
 
 @given(kinds, targets)
 def test_holding_every_category_of_abuse_holds_all_clear_abuse(kinds, target):
-    assert Rules(holds=ALL_ABUSE).hold_rules(verdict(0.96, kinds, target), "", "a", threshold=0.95)
+    assert Ruling(Rules(holds=ALL_ABUSE), verdict(0.96, kinds, target), "", "a").holds(0.95)
+
+
+@pytest.mark.parametrize(
+    "text, learnt, reason",
+    [
+        ("Get lost", Learnt(0.4), None),
+        ("Get lost", Learnt(0.2), "set_aside"),
+        ("Get lost", Learnt(0.2, text_kept=True), "kept_text"),
+        ("Get lost, Olive", Learnt(0.001), "named"),
+        ("Get lost, Olive", Learnt(0.001, text_kept=True), "kept_text"),
+    ],
+)
+def test_learning_sets_aside_only_what_is_clearly_kept_and_does_not_name_the_owner(text, learnt, reason):
+    ruling = Ruling(Rules(owner_names=("Olive",)), verdict(0.99, ["insult"]), text, "a", learnt=learnt)
+    assert ruling.assessment().flag_reason == reason
 
 
 def change(scene, **changes):
@@ -142,9 +160,9 @@ def test_being_in_a_campaign_makes_spam_but_only_own_words_hold_it():
     rules = Rules(holds=named("spam"))
     for spam, held in [(0, []), (1, ["spam"])]:
         comment = (verdict(0.0, spam=spam), "", "a", None, True)
-        assessment = rules.assess(*comment)
+        assessment = Ruling(rules, *comment).assessment()
         assert (assessment.flag, assessment.spam_reason) == ("spam", "campaign")
-        assert rules.hold_rules(*comment, threshold=0.9) == held
+        assert Ruling(rules, *comment).holds(0.9) == held
 
 
 def test_links_are_ignored_until_the_owner_minds_them_whatever_the_rule_for_spam():
@@ -152,8 +170,8 @@ def test_links_are_ignored_until_the_owner_minds_them_whatever_the_rule_for_spam
 
     def outcome(rules, text, author="a"):
         comment = (verdict(0.0, spam=0), text, author)
-        assessment = rules.assess(*comment)
-        return assessment.flag, assessment.spam_reason, rules.hold_rules(*comment, threshold=0.9)
+        assessment = Ruling(rules, *comment).assessment()
+        return assessment.flag, assessment.spam_reason, Ruling(rules, *comment).holds(0.9)
 
     links = [
         "https://a.example",

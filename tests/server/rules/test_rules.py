@@ -12,6 +12,7 @@ from replyguard_server.rules.changes import consents, parse_words, save_rules
 from replyguard_server.rules.flagging import Rules, rules_for
 from replyguard_server.rules.preview import preview
 from replyguard_server.rules.reapplying import is_reapplying
+from replyguard_server.rules.ruling import Ruling
 from replyguard_server.scoring.automation import on_scored
 from replyguard_server.tables.rules import Category, Standing
 from tests.server.scene import OLIVE, Scene
@@ -36,28 +37,31 @@ def test_no_thread_topic_or_sensitivity_condemns_or_holds_clean_words(own, score
         Rules(sensitivities=levels, holds=ALL_HOLDS),
         (verdict(own, score, topic, kinds), "hi", "a"),
     )
-    assert rules.assess(*evidence).flag != "abusive"
-    assert rules.hold_rules(*evidence, threshold=0) == []
+    assert Ruling(rules, *evidence).assessment().flag != "abusive"
+    assert Ruling(rules, *evidence).holds(0) == []
 
 
 @given(scores, scores, st.sampled_from(Sensitivity))
 @example(0.4, 0.4, Sensitivity.HIGH)
 def test_a_score_means_the_same_to_the_rules_and_to_the_detector(own, score, level):
-    flag = Rules(sensitivities={Topic.OTHER: level}).assess(verdict(own, score), "", "a").flag
+    flag = Ruling(Rules(sensitivities={Topic.OTHER: level}), verdict(own, score), "", "a").assessment().flag
     assert (flag == "abusive", flag != "clean") == judge(own, score, level)
 
 
 @given(st.floats(0.7, 1), scores, topics, sensitivities)
 def test_no_thread_clears_clear_abuse(own, score, topic, levels):
-    assert Rules(sensitivities=levels).assess(verdict(own, score, topic), "", "a").flag == "abusive"
+    assert (
+        Ruling(Rules(sensitivities=levels), verdict(own, score, topic), "", "a").assessment().flag
+        == "abusive"
+    )
 
 
 @given(st.floats(0.5, 1), scores, sensitivities)
 def test_a_threat_is_flagged_at_any_sensitivity_and_comes_before_everything_else(own, other, levels):
     rules = Rules(sensitivities=levels)
-    threat = rules.assess(verdict(own, kinds=[Kind.THREAT]), "", "a")
+    threat = Ruling(rules, verdict(own, kinds=[Kind.THREAT]), "", "a").assessment()
     assert threat.flag == "abusive"
-    assert threat.priority > rules.assess(verdict(other), "", "a").priority
+    assert threat.priority > Ruling(rules, verdict(other), "", "a").assessment().priority
 
 
 @pytest.mark.parametrize(
@@ -83,7 +87,7 @@ def test_rules_turn_a_verdict_into_a_flag(scored, text, author, expected):
         blocked_words=("pineapple",),
         standings={"blocked": Standing.BLOCKED, "trusted": Standing.TRUSTED},
     )
-    assert rules.assess(scored, text, author)[:2] == expected
+    assert Ruling(rules, scored, text, author).assessment()[:2] == expected
 
 
 def test_blocked_words_are_read_as_people_type_them():
