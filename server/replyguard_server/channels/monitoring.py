@@ -25,7 +25,19 @@ ALERTS_KEPT = timedelta(days=30)
 
 
 def monitor_due() -> bool:
+    _withdraw_mended()
     return do_if_due("monitor", LEASE_TIMEOUT, _channel_to_check, _check)
+
+
+def _withdraw_mended() -> None:
+    """An alert may wait a quarter of an hour for its turn, and its notice may be gone by then."""
+    waiting = select(Alert.id, Alert.channel_id, Alert.key).where(
+        Alert.waiting, Alert.kind.in_([AlertKind.STOPPED, AlertKind.EXPIRY])
+    )
+    for id, channel_id, key in db.session.execute(waiting).all():
+        if key.partition(":")[0] not in {notice.topic for notice in notices_for(channel_id)}:
+            with transaction():
+                db.session.execute(delete(Alert).filter_by(id=id))
 
 
 def _channel_to_check() -> int | None:

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from replyguard.standin.oauth import connect_channel
 from replyguard_detector.errors import ReplyguardError
 from replyguard_server.alerts.addresses import service_name
 from replyguard_server.alerts.sending import send_test
@@ -112,6 +113,17 @@ def test_a_dead_token_is_told_once(scene, told, wait):
         wait(days=2)
     assert len(told) == 1
     assert "Reconnect" in told[0]
+
+
+def test_an_alert_that_waits_its_turn_is_dropped_once_its_cause_is_mended(scene, told, wait):
+    threaten(scene)
+    wait(seconds=1)
+    mark_dead(scene.channel.id)
+    wait(minutes=6)
+    connect_channel(scene.standin.oauth, scene.channel)
+    wait(seconds=5)
+    wait(minutes=15)
+    assert told == [THREAT]
 
 
 def test_a_standstill_is_told_once_but_waking_from_sleep_is_not(scene, told, wait):
