@@ -47,6 +47,14 @@ def scan_now(channel: Channel) -> ResponseReturnValue:
     return redirect_to(".index", "The scan is next in line.")
 
 
+@blueprint.post("/channels/<int:channel_id>/status/reread")
+@channel_owner
+def read_again(channel: Channel) -> ResponseReturnValue:
+    require_youtube(channel)
+    watching.scan_now(channel, deep=True)
+    return redirect_to(".index", "Every comment will be read again.")
+
+
 @blueprint.post("/channels/<int:channel_id>/status/watch")
 @channel_owner
 def watch(channel: Channel) -> ResponseReturnValue:

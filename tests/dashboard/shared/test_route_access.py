@@ -31,7 +31,7 @@ CHANNEL_MEMBER = """
     review.live overview.rankings
 """
 CHANNEL_OWNER = """
-    members.add_back members.delete_account rules.presets
+    members.add_back members.delete_account rules.presets status.read_again
     members.index members.change_rights members.remove members.withdraw authors.change_standing rules.index
     rules.unlist_author learning.index learning.change status.watch status.dismiss alerts.index
     alerts.choose_alerts alerts.remove_address alerts.test_alerts transfer.export connection.index

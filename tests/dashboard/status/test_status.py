@@ -9,6 +9,7 @@ from replyguard_server.clock import now
 from replyguard_server.database import db
 from replyguard_server.decisions import actions
 from replyguard_server.outbox import jobs
+from replyguard_server.scanning.jobs import scan_due
 from replyguard_server.tables.comments import Visibility
 from tests.dashboard.browsing import check_page, press
 
@@ -45,6 +46,21 @@ def test_status_shows_quota_and_failures_and_retries_and_the_log_tells_the_story
     expect(page.get_by_text(MARKUP)).to_be_visible()
     expect(page.get_by_text("Done")).to_be_visible()
     check_page(page)
+
+
+def test_reading_everything_again_finds_an_edit_that_a_scan_misses(owner, scene):
+    def text_after(button):
+        owner.post(f"/channels/{scene.channel.id}/status/{button}", data={"resume": ""})
+        while scan_due():
+            pass
+        return scene.fresh(old).text
+
+    old = scene.post("Lovely", own=0, published_at=now() - timedelta(days=9))
+    for _ in range(150):
+        scene.standin.add_comment(scene.video.youtube_id, "Newer", published_at=now() - timedelta(days=1))
+    text_after("watch")
+    scene.standin.edit(old.youtube_id, "Edited")
+    assert [text_after("scan"), text_after("reread")] == ["Lovely", "Edited"]
 
 
 def test_expiring_evidence_leads_to_its_report_and_the_warning_can_wait(owner, scene):
