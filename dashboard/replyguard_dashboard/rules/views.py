@@ -1,6 +1,7 @@
 """A channel's rules, a preview of what they would do, and presets to start from."""
 
 from dataclasses import replace
+from hashlib import sha256
 
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
@@ -9,6 +10,7 @@ from wtforms import Field
 from replyguard_dashboard.rules.forms import PresetForm, RulesForm
 from replyguard_dashboard.shared.access import channel_owner, current_actor
 from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to, showing_errors
+from replyguard_detector.errors import ReplyguardError
 from replyguard_detector.verdict import Sensitivity, Topic
 from replyguard_server.rules.authors import listed_authors, set_standing
 from replyguard_server.rules.categories import Treatment
@@ -29,15 +31,9 @@ blueprint = feature_blueprint("rules")
 @channel_owner
 def index(channel: Channel) -> ResponseReturnValue:
     saved = rules_for(channel.id)
-    form = RulesForm(
-        words="\n".join(saved.blocked_words),
-        allowed_phrases="\n".join(saved.allowed_phrases),
-        blocked_names="\n".join(saved.blocked_names),
-        names="\n".join(saved.owner_names),
-        **{topic.value: saved.sensitivity(topic).value for topic in Topic},
-        **{category.value: saved.treatment(category).value for category in Category},
-    )
+    form = RulesForm(**_as_fields(saved))
     cannot_act = why_cannot_act(channel)
+    version = request.form.get("version", _version(saved))
     outcome, new_holds = None, frozenset[Category]()
     if form.validate_on_submit() and (draft := _draft(form, saved)):
         new_holds = draft.holds - saved.holds
@@ -45,12 +41,15 @@ def index(channel: Channel) -> ResponseReturnValue:
         has_consent = new_holds <= set(request.form.get("save", "").split())
         if "save" in request.form and (has_consent or cannot_act):
             with showing_errors():
+                _refuse_if_outdated(version, saved, draft)
                 save_rules(channel, draft, current_actor())
                 return redirect_to(".index", "The rules are saved.")
+            version = _version(saved)
         outcome = preview(channel.id, draft)
     return render_template(
         "rules/rules.html",
         form=form,
+        version=version,
         preview=outcome,
         new_holds=new_holds,
         consents=consents(channel.id),
@@ -59,6 +58,30 @@ def index(channel: Channel) -> ResponseReturnValue:
         authors=listed_authors(channel.id),
         reapplying=is_reapplying(channel.id),
     )
+
+
+def _as_fields(rules: Rules) -> dict[str, str]:
+    return {
+        "words": "\n".join(rules.blocked_words),
+        "allowed_phrases": "\n".join(rules.allowed_phrases),
+        "blocked_names": "\n".join(rules.blocked_names),
+        "names": "\n".join(rules.owner_names),
+        **{topic.value: rules.sensitivity(topic).value for topic in Topic},
+        **{category.value: rules.treatment(category).value for category in Category},
+    }
+
+
+def _version(rules: Rules) -> str:
+    return sha256(repr(_as_fields(rules)).encode()).hexdigest()
+
+
+def _refuse_if_outdated(version: str, saved: Rules, draft: Rules) -> None:
+    """An old tab would silently undo what was saved since, such as a hold on threats."""
+    if _version(saved) not in (version, _version(draft)):
+        raise ReplyguardError(
+            "Nothing was saved: the rules have been changed since this page was opened. "
+            "Open Rules again to see them, or save once more to replace them with these."
+        )
 
 
 def _draft(form: RulesForm, saved: Rules) -> Rules | None:

@@ -1,5 +1,7 @@
 """Saving a channel's rules, with the owner's consent to each automatic hold."""
 
+import re
+
 from sqlalchemy import delete, select
 
 from replyguard_detector.errors import ReplyguardError
@@ -20,11 +22,14 @@ from replyguard_server.youtube.connection import why_cannot_act
 
 MOST_WORDS = 1000
 LONGEST_WORD = 100
+_COMMAS = re.compile("[,\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}\N{ARABIC COMMA}]")
+_QUOTED = re.compile('["“„«「] ?(.+?) ?["”“»」]')
 
 
 def parse_words(typed: str) -> tuple[str, ...]:
     """Words or phrases on separate lines, or between commas as YouTube Studio lists them."""
-    words = (" ".join(word.split()) for word in storable(typed).replace(",", "\n").splitlines())
+    lines = (" ".join(line.split()) for line in _COMMAS.sub("\n", storable(typed)).splitlines())
+    words = (quoted[1] if (quoted := _QUOTED.fullmatch(line)) else line for line in lines)
     unique = tuple({word.casefold(): word for word in words if word}.values())
     if len(unique) > MOST_WORDS:
         raise ReplyguardError(f"That is {len(unique):,} entries. Keep the list to {MOST_WORDS:,}.")

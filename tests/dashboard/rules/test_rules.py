@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from replyguard_detector.verdict import Kind, Topic
@@ -66,6 +68,23 @@ def test_a_hold_is_turned_on_only_after_a_preview_of_that_very_hold(owner, scene
     assert save(spam="hold", save="spam") == (False, {"spam"})
     assert save(spam="hold", group="ignore") == (False, {"spam"})
     assert save(spam="ignore") == (False, set())
+
+
+def test_a_page_left_open_does_not_silently_undo_what_was_saved_since(owner, scene):
+    def version_in(answer):
+        return re.search(r'name="version" value="(\w+)"', answer.text)[1]
+
+    def post(**form):
+        return owner.post("/channels/1/rules", data=form)
+
+    old = version_in(owner.get("/channels/1/rules"))
+    # The second is a double click.
+    assert [post(threat="hold", save="threat", version=old).status_code for _ in range(2)] == [302, 302]
+    previewed = post(threat="review", preview="", version=old)
+    refused = post(threat="review", save="", version=version_in(previewed))
+    assert "Nothing was saved" in refused.text and rules_for(scene.channel.id).holds == {"threat"}
+    post(threat="review", save="", version=version_in(refused))
+    assert rules_for(scene.channel.id).holds == set()
 
 
 def test_the_first_run_ends_with_a_preset_and_the_owners_names(owner, scene):

@@ -137,10 +137,13 @@ def test_saved_rules_reach_stored_comments_and_hold_new_ones(any_scene):
     assert scene.decision(new).actor_name == "Rule: spam"
 
 
-def test_a_preview_tells_how_people_decided_on_what_each_hold_would_catch(scene):
+def test_a_preview_tells_how_people_decided_on_what_each_hold_would_catch(scene, monkeypatch):
+    monkeypatch.setattr("replyguard_server.rules.preview.RECENT_COMMENTS", 1)
     change(scene, holds=named("group"))
     automatic = scene.post(own=1, target=Target.GROUP, live=True)
-    kept, held, rejected, waiting = (scene.post(own=1, target=Target.GROUP) for _ in range(4))
+    kept, held, rejected = (scene.post(own=1, target=Target.GROUP) for _ in range(3))
+    scene.wait(minutes=1)
+    waiting = scene.post(own=1, target=Target.GROUP)
     for action, comment in [("keep", kept), ("hold", held), ("reject", rejected)]:
         scene.decide(action, comment)
     trials = preview(scene.channel.id, Rules(holds=INSULTS)).trials

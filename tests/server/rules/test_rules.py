@@ -92,6 +92,7 @@ def test_rules_turn_a_verdict_into_a_flag(scored, text, author, expected):
 
 def test_blocked_words_are_read_as_people_type_them():
     assert parse_words(" Soup,  hot   sauce\r\n\r\nsoup\n🍍, ") == ("soup", "hot sauce", "🍍")
+    assert parse_words('バカ、アホ\uff0c"hot dog"\u060c « nul »') == ("バカ", "アホ", "hot dog", "nul")
 
 
 @pytest.mark.parametrize(
