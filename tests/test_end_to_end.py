@@ -120,6 +120,9 @@ def test_the_demo_signs_in_by_its_link_keeps_posting_and_touches_no_real_install
     wait_for(lambda: exported() > 300, interval=1)
     spam = f"{server.url}/channels/1/review?tab=spam&days=0"
     wait_for(lambda: "it is another account" in session.get(spam).text, interval=1)
+    set_aside = f"{server.url}/channels/1/review?tab=set_aside"
+    wait_for(lambda: "like comments that were kept" in session.get(set_aside).text, interval=1)
+    assert "Agrees with you" in session.get(f"{server.url}/channels/1/learning").text
     assert "cannot tell" not in session.get(f"{server.url}/channels/1/rules").text
     assert 'class="muted likes"' in session.get(f"{server.url}/channels/1/review?tab=all&sort=likes").text
     assert server.stop() == 0

@@ -11,6 +11,13 @@ from replyguard.standin import StandIn
 from replyguard_server.clock import now
 
 SAMPLES = json.loads(files(__package__).joinpath("samples.json").read_bytes())
+# What the demo's moderator has made of some texts, so that there is something to learn from.
+DECISIONS = {
+    thread["text"]: thread["decision"]
+    for video in SAMPLES["videos"]
+    for thread in video["threads"]
+    if "decision" in thread
+}
 
 
 def add_sample_channel(standin: StandIn) -> str:
