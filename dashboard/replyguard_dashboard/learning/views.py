@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from replyguard_dashboard.shared.access import channel_owner, current_actor
 from replyguard_dashboard.shared.routing import feature_blueprint, redirect_to
 from replyguard_detector.learning.head import FEWEST_EXAMPLES
+from replyguard_detector.learning.preferences import FOLDS
 from replyguard_server.database.planning import plan_for_quick_answers
 from replyguard_server.learning.agreement import ALL, SORTS, Tally
 from replyguard_server.learning.state import has_new_decisions, learning_of, reset_learning, switch_learning
@@ -30,6 +31,8 @@ def index(channel: Channel) -> ResponseReturnValue:
         sorts=[(name, tallies[sort]) for sort, name in SORTS.items() if sort in tallies],
         set_aside=Selection(channel.id, CommentFilter(tab=Tab.SET_ASIDE)).count(),
         needed=FEWEST_EXAMPLES,
+        # Agreement is measured with one fold held out, and the rest must be enough to learn from.
+        needed_to_measure=FEWEST_EXAMPLES * FOLDS / (FOLDS - 1),
     )
 
 

@@ -23,8 +23,8 @@ KIND_LABELS = {
     Kind.SEXUAL: "Sexual",
     Kind.INSULT: "Insult",
 }
+# Most abuse is aimed at a participant, so only the other targets are named.
 TARGET_LABELS = {
-    Target.PARTICIPANT: "Aimed at the creator or a commenter",
     Target.OUTSIDER: "Aimed at someone talked about",
     Target.GROUP: "Aimed at a group",
 }
@@ -57,7 +57,7 @@ def flag_explanation(comment: StoredComment) -> str | None:
     if comment.flag_reason:
         return FlagReason(comment.flag_reason).label
     if comment.flag is Flag.ABUSIVE:
-        return TARGET_LABELS[comment.target] if comment.target else None
+        return TARGET_LABELS.get(comment.target) if comment.target else None
     if comment.flag is Flag.REVIEW:
         context = "its thread" if comment.parent_id else "the replies"
         return (

@@ -35,6 +35,9 @@ def test_the_cards_fill_the_screen_in_the_chosen_order_and_leave_once_decided(si
     assert cards.first.bounding_box()["y"] < PHONE["height"] / 3
     page.set_viewport_size({"width": 1280, "height": 800})
     assert cards.first.bounding_box()["y"] < 200
+    rows_when_full = """counts => new Set(counts.map(count => (count.textContent = "500+", count))
+        .map(count => count.parentElement.offsetTop)).size"""
+    assert page.locator(".tabs span").evaluate_all(rows_when_full) == 1
     expect(cards.nth(5)).to_be_in_viewport(ratio=1)
     words, show = cards.first.locator(".blurred > *").all()
     assert words.bounding_box()["x"] + words.bounding_box()["width"] <= show.bounding_box()["x"]
