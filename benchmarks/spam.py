@@ -130,7 +130,7 @@ def replay(lines: list[Line]) -> list[Outcome]:
 def print_row(name: str, outcomes: list[Outcome]) -> None:
     spam = sum(outcome.reason is not None for outcome in outcomes)
     grouped = sum(outcome.campaign is not None for outcome in outcomes)
-    added = spam - sum(bool(outcome.by_own_words) for outcome in outcomes)
+    added = sum(outcome.reason is not None and not outcome.by_own_words for outcome in outcomes)
     shares = " | ".join(f"{count:,} ({count / len(outcomes):.2%})" for count in (spam, grouped, added))
     print(f"| {name} | {len(outcomes):,} | {shares} |", flush=True)
 

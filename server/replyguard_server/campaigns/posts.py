@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import lru_cache
 
 from replyguard_detector.verdict import SPAM_THRESHOLD
-from replyguard_server.campaigns.cues import Cue, cues_in
-from replyguard_server.campaigns.marks import Mark, names_in, words_of
 from replyguard_server.rules.ruling import SURE
+from replyguard_server.words.cues import Cue, cues_in, only_warns
+from replyguard_server.words.marks import Mark, names_in, words_of
 
 # Suspicion is the root of the spam score, so that in an average many faint signs outweigh one loud one.
 SPAM = SPAM_THRESHOLD**0.5
@@ -47,11 +47,12 @@ class Post:
 
     def __post_init__(self) -> None:
         self.words, self.cues = _read(self.text)
-        least = SPAM if Cue.DISGUISED_NUMBER in self.cues else 0
+        least = SPAM if Cue.DISGUISED_CONTACT in self.cues else 0
         self.suspicion = 0 if self.is_cleared else max(least, self.spam_score**0.5)
         self.offers = Cue.OFFER in self.cues and not self.is_cleared
         # Offers to win back what a scam took speak of scams too.
-        self.warns = Cue.WARNING in self.cues and self.spam_score < SURE
+        speaks_of_scams = not self.cues.isdisjoint([Cue.WARNING, Cue.DISSUASION])
+        self.warns = speaks_of_scams and (self.spam_score < SURE or only_warns(self.text))
 
     def names(self) -> set[Mark]:
         return _names(self.text)

@@ -10,10 +10,10 @@ from datetime import timedelta
 from itertools import chain
 from statistics import fmean, median_low
 
-from replyguard_server.campaigns.cues import MESSENGERS
-from replyguard_server.campaigns.marks import PHRASE, Mark, is_contact, marks_in, phrases_in, words_of
 from replyguard_server.campaigns.posts import SPAM, SUSPECT, Post, count_accounts
 from replyguard_server.campaigns.staging import staged_part
+from replyguard_server.words.cues import MESSENGERS
+from replyguard_server.words.marks import PHRASE, Mark, is_contact, marks_in, phrases_in, words_of
 
 ACCOUNTS = 3
 WITHIN = timedelta(days=7)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import dropwhile
 
-from replyguard_server.campaigns.cues import Cue
-from replyguard_server.campaigns.marks import Mark, is_contact, marks_in
 from replyguard_server.campaigns.posts import SPAM, SUSPECT, Post, count_accounts
+from replyguard_server.words.cues import Cue
+from replyguard_server.words.marks import Mark, is_contact, marks_in
 
 # With fewer parts in the play, it is an ordinary thread that has some spam in it.
 SHARE_WITH_A_PART = 0.5
@@ -41,17 +41,28 @@ def _talking_up(thread: list[Post], is_local: Callable[[Mark], bool]) -> list[Po
     cues = {cue for post in thread if not post.is_cleared for cue in post.cues}
     has_spam = any(post.suspicion >= SPAM for post in thread)
     signs = has_spam + (Cue.REFERRAL in cues) + bool(cues & {Cue.MONEY, Cue.OFFER})
-    if signs < 2 or len(thread) > LONGEST_PLAY or not any(map(_asks, thread)):
+    if not signs or len(thread) > LONGEST_PLAY or not any(map(_asks, thread)):
         return []
     lines = [post for post in thread if len(post.words) <= WORDS_IN_A_LINE]
     for name in sorted(
         {name for post in lines for name in post.names() if len(name) > 1 or is_contact(name)}
     ):
         naming = [post for post in lines if name in marks_in(post.words)]
-        is_suspect = has_spam or any(post.offers or post.suspicion >= SUSPECT for post in naming)
-        if is_suspect and count_accounts(naming) > 1 and not naming[0].is_top and is_local(name):
+        is_suspect = signs > 1 and (
+            has_spam or any(post.offers or post.suspicion >= SUSPECT for post in naming)
+        )
+        is_suspect = is_suspect or any(_gives_handle_of(name, post) for post in lines)
+        # Replies repeat a name from the top comment, so that counts only if the top comment is spam.
+        is_brought_up = count_accounts(naming) > 1 and (not naming[0].is_top or naming[0].suspicion >= SPAM)
+        if is_suspect and is_brought_up and is_local(name):
             return naming
     return []
+
+
+def _gives_handle_of(name: Mark, post: Post) -> bool:
+    """As in "odilefarrowby on Telegram"."""
+    joined = "".join(name)
+    return len(name) > 1 and _refers(post) and any(joined in word for word in post.words)
 
 
 def _from_the_opening(thread: list[Post], sellers: list[Post]) -> list[Post]:

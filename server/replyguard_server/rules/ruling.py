@@ -169,7 +169,7 @@ class Ruling:
 
     @cached_property
     def _spam(self) -> Spam | None:
-        return find_spam(self.verdict, self._is_impersonator(), self.in_campaign)
+        return find_spam(self.verdict, self.text, self._is_impersonator(), self.in_campaign)
 
     @cached_property
     def _shown_spam(self) -> Spam | None:

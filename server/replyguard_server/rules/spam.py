@@ -10,6 +10,7 @@ from replyguard_server.database.planning import using
 from replyguard_server.tables.channels import Channel
 from replyguard_server.tables.comment_indexes import ALL_BY_TIME
 from replyguard_server.tables.comments import SpamReason, StoredComment
+from replyguard_server.words.cues import only_warns
 
 SPAM_LABELS = {
     SpamReason.WORDS: "Reads as an advertisement or a scam",
@@ -33,13 +34,14 @@ class Spam(NamedTuple):
 MERE_LINK = Spam(SpamReason.LINK, 0)
 
 
-def find_spam(verdict: Verdict, by_impersonator: bool, in_campaign: bool) -> Spam | None:
+def find_spam(verdict: Verdict, text: str | None, by_impersonator: bool, in_campaign: bool) -> Spam | None:
     if by_impersonator:
         return Spam(SpamReason.IMPERSONATOR, 1 if verdict.spam else BY_NAME_ALONE)
     score = verdict.scores["spam"] if verdict.scores else 0
     if in_campaign:
         return Spam(SpamReason.CAMPAIGN, max(score, BY_COMPANY_ALONE))
-    return Spam(SpamReason.WORDS, score) if verdict.spam else None
+    # A warning uses the scam's own words, which can mislead the model.
+    return Spam(SpamReason.WORDS, score) if verdict.spam and not only_warns(text or "") else None
 
 
 def is_scored_without_spam(channel_id: int) -> bool:

@@ -65,6 +65,12 @@ def test_what_the_channel_or_many_fans_say_is_no_mark_of_a_campaign():
     assert found([*lines, *((f"Take {n} of Odile Farrowby was fun", 0) for n in range(20))]) == []
 
 
+def test_a_handle_in_boxed_letters_is_suspect_by_itself():
+    lines = [(f"{start} merpati61", 0.01) for start in ("Hello from", "I like", "Thanks")]
+    assert found(lines) == []
+    assert found([*lines, ("Go 🄼🄴🅁🄿🄰🅃🄸61", 0.01)]) == [[0, 1, 2, 3]]
+
+
 def test_praise_of_one_book_is_a_campaign_except_where_everybody_talks_of_books():
     lines = [(f"{start} the book Silent Codes", 0.01) for start in ("Get", "I love", "Try", "They hide")]
     assert found(lines) == [[0, 1, 2, 3]]
@@ -105,6 +111,12 @@ def test_a_stranger_who_is_talked_up_in_one_thread_makes_it_a_campaign_but_a_kno
     assert found(talk, thread=True) == [[0, 1, 2, 3]]
     assert found(talk, thread=True, own_words=["A talk with Odile Farrowby"]) == []
     assert found([(text, 0) for text, _ in talk], thread=True) == []
+    opening = ("Mrs Odile Farrowby makes me $9,000 a week", 0.9)
+    assert found([opening, talk[1], talk[3], ("Stay away from Odile Farrowby", 0.95)], thread=True) == [
+        [0, 1, 2]
+    ]
+    soft = ["I found the truth", "How?", "Ask Vexmoor Spy", "Yes, Vexmoor Spy is good", "vexmoorspy at gmail"]
+    assert found([(text, 0) for text in soft], thread=True) == [[2, 3, 4]]
 
 
 @given(

@@ -64,6 +64,16 @@ def named(names):
         (verdict(0.0, spam=0.6, profanity=1), "", "", "spam", ("spam", None, [])),
         (verdict(0.0, spam=1), "", "", "spam", ("spam", None, ["spam"])),
         (verdict(0.0, spam=1), "", "spam", "", ("clean", None, [])),
+        (
+            verdict(0.0, spam=1),
+            "@ann2024 Bots! Do not message her on Telegram",
+            "",
+            "spam",
+            ("clean", None, []),
+        ),
+        (verdict(0.0, spam=1), "Stay away from fakes, ask @realdesk", "", "spam", ("spam", None, ["spam"])),
+        (verdict(0.0, spam=1), "Don't text them, text 415 555 0139", "", "spam", ("spam", None, ["spam"])),
+        (verdict(0.0, spam=1), "I thought it a scam, but Odile paid", "", "spam", ("spam", None, ["spam"])),
         (verdict(1, ["threat"], "outsider", spam=1), "", "spam outsider", "", ("abusive", None, [])),
     ],
 )
