@@ -11,6 +11,7 @@ from benchmarks.setups import HANDLE, argument_parser, endless_threads, fill_cha
 from replyguard.standin import StandIn
 from replyguard_detector import Comment, Detector
 from replyguard_research.datasets.corpora import read_set
+from replyguard_server.api.perspective.routes import ANALYZE
 from replyguard_server.scanning.watching import watch
 from tests.support.apps import open_app
 from tests.support.processes import Server, wait_for
@@ -32,17 +33,27 @@ def unseen_texts(data):
     return texts, long
 
 
-def batches_of(texts, count):
-    return [list(islice(texts, BATCH)) for _ in range(count)]
+def batches_of(texts, count, size=BATCH):
+    return [list(islice(texts, size)) for _ in range(count)]
 
 
-def ask(server, batches):
+def own_request(texts):
+    return "/api/v1/score", {"comments": [{"text": text, "video_title": "A video"} for text in texts]}
+
+
+def perspective_request(texts):
+    [text] = texts
+    wanted = {"requestedAttributes": {"TOXICITY": {}}, "dropUnsupportedAttributes": True}
+    return ANALYZE, {"comment": {"text": text}, **wanted}
+
+
+def ask(server, batches, request=own_request):
     """Milliseconds for each batch, sent one after another on one connection."""
     connection, waits = HTTPConnection("127.0.0.1", server.port), []
     for batch in batches:
-        body = json.dumps({"comments": [{"text": text, "video_title": "A video"} for text in batch]}).encode()
+        path, body = request(batch)
         start = time.perf_counter()
-        connection.request("POST", "/api/v1/score", body, {"Content-Type": "application/json"})
+        connection.request("POST", path, json.dumps(body).encode(), {"Content-Type": "application/json"})
         response = connection.getresponse()
         answer = response.read()
         waits.append(1000 * (time.perf_counter() - start))
@@ -59,12 +70,12 @@ def detector_rate(batches):
     return len(comments) / (time.perf_counter() - start)
 
 
-def report(name, server, batches, viewers=1):
+def report(name, server, batches, viewers=1, request=own_request):
     start = time.perf_counter()
     with ThreadPoolExecutor(viewers) as pool:
-        waits = list(chain(*pool.map(lambda n: ask(server, batches[n::viewers]), range(viewers))))
-    rate = len(batches) * BATCH / (time.perf_counter() - start)
-    share = f"{rate / detector_rate(batches):.0%}" if viewers > 1 else ""
+        waits = list(chain(*pool.map(lambda n: ask(server, batches[n::viewers], request), range(viewers))))
+    rate = sum(map(len, batches)) / (time.perf_counter() - start)
+    share = f"{rate / detector_rate(batches):.0%}"
     p95 = quantiles(waits, n=20)[-1]
     print(f"| {name} | {len(waits)} | {median(waits):.0f} | {p95:.0f} | {rate:,.0f} | {share} |", flush=True)
 
@@ -85,6 +96,8 @@ def main():
         report(name, server, batches_of(typical, count))
         report(f"{LONG_WORDS} words each", server, batches_of(long, count))
         report(f"{name}, {VIEWERS} viewers", server, batches_of(typical, 5 * count), VIEWERS)
+        singles = batches_of(typical, 5 * count, 1)
+        report(f"{name}, one a request in Perspective's format", server, singles, 1, perspective_request)
 
         fill_channel(standin, endless_threads(options.data), 10_000 if options.small else BACKFILL_COMMENTS)
         with open_app(home, **settings) as app, app.app_context():

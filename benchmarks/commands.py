@@ -12,6 +12,7 @@ from replyguard.standin import StandIn
 from replyguard_detector import Comment, Detector
 from replyguard_detector.files.comment_file import BATCH_COMMENTS
 from replyguard_detector.files.writing import WRITERS
+from replyguard_research.datasets.own_sets import written_cases
 from tests.support.processes import COMMAND, Server, environment
 
 BASELINE_COMMENTS = 20_000
@@ -103,6 +104,15 @@ def file_commands(folder, options, count, formats):
     )
 
 
+def label_commands(folder, count):
+    cases = written_cases().dropna(subset="abusive").sample(count, random_state=0)
+    cases.assign(label=cases.abusive)[["text", "label"]].to_csv(file := folder / "labels.csv", index=False)
+    library = library_seconds(cases[["text"]].to_dict("records"), None)
+    for name, *arguments in [["evaluate"], ["train", "--out", folder / "model"]]:
+        measured = run(folder / "labels", name, "--labels", file, *arguments)
+        report(f"{name} --labels", f"{count:,}", measured, "the library", library)
+
+
 def main():
     parser = argument_parser(__doc__)
     parser.add_argument("--sizes", nargs="+", type=int, default=[1000, BASELINE_COMMENTS, 1_000_000])
@@ -110,6 +120,7 @@ def main():
     print("| Command | Comments | Seconds | Peak MB | Time beside its baseline |\n|---|---|---|---|---|")
     with TemporaryDirectory() as folder:
         quick_commands(Path(folder))
+        label_commands(Path(folder), 500 if options.small else 5000)
         for size in [1000] if options.small else options.sizes:
             file_commands(Path(folder), options, size, WRITERS if size <= BASELINE_COMMENTS else ["csv"])
 
