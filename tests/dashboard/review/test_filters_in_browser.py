@@ -55,3 +55,12 @@ def test_the_cards_fill_the_screen_in_the_chosen_order_and_leave_once_decided(si
     for key in "uu":
         page.keyboard.press(key)
     expect(cards.first).to_contain_text("idiot 6")
+
+
+def test_a_wall_of_text_leaves_the_buttons_in_view(site, channel, page):
+    save(site, comment(channel, "you idiot\n" * 300))
+    page.set_viewport_size(PHONE)
+    page.goto("/channels/1/review")
+    page.locator(".blurred > button").click()
+    expect(page.locator(".blurred")).to_have_count(0)
+    expect(page.locator(".comment").get_by_role("button", name="Keep")).to_be_in_viewport(ratio=1)
