@@ -39,6 +39,19 @@ def test_a_replay_is_marked_in_its_frame_and_counted_with_the_comments_until_it_
     viewer.wait_until(lambda: viewer.badge() == "")
 
 
+def test_jump_goes_through_the_comments_then_the_chat_and_round_again(viewer):
+    rows = markup.threads([Post(SPAM), Post(KIND), Post(INSULT)], markup.chat_message)
+    viewer.visit(markup.chat_frame() + markup.watch([Post(INSULT), Post(SPAM)]), frame=markup.chat(rows))
+    viewer.wait_until(lambda: viewer.badge() == "4")
+    in_page = viewer.page.get_by_role("note").all()
+    in_chat = viewer.page.frame_locator("#chatframe").get_by_role("note").all()
+    popup = viewer.popup()
+
+    for label in [*in_page, *in_chat, *in_page, in_chat[0]]:
+        popup.get_by_role("button", name="Jump to next").click()
+        expect(label).to_be_focused()
+
+
 def test_an_outage_in_the_chat_reaches_the_icon(viewer, relay):
     relay.failure = Response(status=503)
 

@@ -16,9 +16,10 @@ const chatFrame = (() => {
     /** @returns {Summary | null} */
     summary: () => JSON.parse(youtube.openChat()?.getAttribute(SUMMARY) ?? "null"),
 
-    jump: () => youtube.openChat()?.dispatchEvent(new Event(JUMP)),
+    /** Whether the chat had a mark to go to, which it says by cancelling the event. */
+    jump: () => youtube.openChat()?.dispatchEvent(new Event(JUMP, { cancelable: true })) === false,
 
-    /** @param {() => void} listener */
-    onJump: (listener) => addEventListener(JUMP, listener, { capture: true }),
+    /** @param {() => boolean} jump */
+    onJump: (jump) => addEventListener(JUMP, (event) => jump() && event.preventDefault(), { capture: true }),
   };
 })();

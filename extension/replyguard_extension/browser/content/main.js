@@ -1,5 +1,6 @@
 // Joins the parts of the content script, and answers the popup. Live chat's frame runs a copy of its own.
-/* global loadSettings, loadAlphabet, Policy, marks, Tracker, Scorer, summarise, jumpToNext, chatFrame */
+/* global loadSettings, loadAlphabet, Policy, marks, Tracker, Scorer, chatFrame */
+/* global summarise, jumpToNext, jumpRound */
 
 // YouTube takes comments out of sight in many ways, and few of them change the comment itself.
 const REPORT_EVERY_MS = 500;
@@ -53,7 +54,7 @@ function report() {
 chrome.runtime.onMessage.addListener((message, _sender, respond) => {
   if (message.type === "retry") scorer.retry();
   if (chatFrame.isThis) return;
-  if (message.type === "jump" && !jumpToNext(tracker.comments.values())) chatFrame.jump();
+  if (message.type === "jump") jumpRound(tracker.comments);
   respond(summary());
 });
 chatFrame.onJump(() => jumpToNext(tracker.comments.values()));

@@ -1,9 +1,11 @@
 // What the popup and the toolbar icon say about the page.
 /* global youtube, marks, chatFrame */
-/* exported summarise, jumpToNext */
+/* exported summarise, jumpToNext, jumpRound */
 
 /** @type {WeakRef<HTMLElement> | undefined} */
 let lastJump;
+let isPastLast = false;
+let isChatsTurn = false;
 
 /**
  * Each comment once, though YouTube may hold it twice, and none that YouTube keeps out of sight.
@@ -41,7 +43,7 @@ function summarise(comments, scorerIsAway) {
 }
 
 /**
- * Go to the next marked comment down the page, and from the last to the first.
+ * Go to the next marked comment down this document. After the last, one call finds none and the next starts over.
  * @param {Iterable<PageComment>} comments
  * @returns {boolean} Whether there was one.
  */
@@ -52,9 +54,24 @@ function jumpToNext(comments) {
   const last = marked.findIndex(
     ({ element, top }) => element === lastJump?.deref() && top >= 0 && top < innerHeight,
   );
-  const next = (last < 0 ? marked.find(({ top }) => top >= 0) : marked[last + 1]) ?? marked[0];
+  const below = last < 0 ? marked.find(({ top }) => top >= 0) : marked[last + 1];
+  const next = isPastLast ? marked[0] : below;
+  isPastLast = !next && marked.length > 0;
   if (!next) return false;
   lastJump = new WeakRef(next.element);
   marks.jumpTo(next.element);
   return true;
+}
+
+/**
+ * Go through the page's marks, then its live chat's, and round again.
+ * @param {Map<HTMLElement, PageComment>} comments
+ */
+function jumpRound(comments) {
+  // Where only one of the two has marks, its turn comes again on the third try.
+  for (let tries = 0; tries < 3; tries++) {
+    if (isChatsTurn ? chatFrame.jump() : jumpToNext(comments.values())) return;
+    isChatsTurn = !isChatsTurn;
+  }
+  isChatsTurn = false;
 }
