@@ -49,6 +49,14 @@ def test_trusting_a_name_trusts_none_of_its_words(viewer):
     assert [state for state, _ in viewer.marks().values()] == ["abusive"] * 5 + ["clean"] * 3
 
 
+def test_invisible_characters_in_a_copied_handle_do_not_count(viewer):
+    viewer.choose(trustedAuthors="\u200b@ana\n\u202a@bo\u202c")
+
+    viewer.watch([Post(INSULT, author=author) for author in ("@ana", "@bo", "@cy")])
+
+    assert [state for state, _ in viewer.marks().values()] == ["clean", "clean", "abusive"]
+
+
 def test_abuse_with_a_blocked_word_gets_the_stronger_of_the_two_choices(viewer):
     post = Post(INSULT)
     viewer.watch([post])

@@ -11,9 +11,11 @@ function linesOf(list) {
  * @param {string} author
  */
 function handleOf(author) {
-  const inAddress = author.trim().match(/^(?:\S*youtube\.com)?\/@([^/?#]+)/)?.[1];
+  // A handle copied from a page can bring invisible characters, such as marks of direction.
+  const visible = author.replace(/\p{Cf}/gu, "").trim();
+  const inAddress = visible.match(/^(?:\S*youtube\.com)?\/@([^/?#]+)/)?.[1];
   const handle = inAddress && new URLSearchParams(`handle=${inAddress}`).get("handle");
-  return (handle ?? author.trim().replace(/^@/, "")).toLowerCase();
+  return (handle?.replace(/\p{Cf}/gu, "") ?? visible.replace(/^@/, "")).toLowerCase();
 }
 
 /**
