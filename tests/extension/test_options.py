@@ -53,6 +53,7 @@ def test_a_connect_link_sets_address_and_token_until_it_is_revoked(viewer, optio
         tokens.revoke(tokens.connect_links()[0].id)
         viewer.watch([post := Post(INSULT, "post")])
         assert viewer.marks()["post"][0] == "unchecked"
+        expect(status).to_contain_text("refused the token")
         expect(viewer.popup().get_by_role("status")).to_contain_text("refused the token")
 
     press(options, "Disconnect")
@@ -75,6 +76,7 @@ def test_a_working_server_is_not_replaced_by_one_that_cannot_be_used(viewer, opt
     relay.gate.clear()
     connect(options, other)
     press(options, "Connecting…")
+    expect(options.get_by_role("button", name="Disconnect")).to_be_disabled()
     relay.gate.set()
     expect(refusal).to_contain_text("does not answer as a Replyguard server")
     [asked] = [request for request in relay.received if request.path.startswith("/other")]
@@ -159,3 +161,16 @@ def test_a_blocked_word_applies_as_it_is_typed_and_is_remembered(viewer, options
     options = viewer.open_own_page("pages/options.html")
     expect(options.locator("[data-setting=blockedWords]")).to_have_value("lovely")
     check_page(options)
+
+
+def test_the_settings_say_when_all_is_paused_and_can_lift_that(viewer, options):
+    notice = options.get_by_text("Nothing is checked or marked")
+    expect(notice).to_be_hidden()
+
+    viewer.choose(paused=True)
+    viewer.watch([post := Post(INSULT)])
+
+    expect(notice).to_be_visible()
+    options.get_by_label("Pause").uncheck()
+    expect(notice).to_be_hidden()
+    viewer.expect_mark(post, "abusive")

@@ -18,12 +18,12 @@ function refuse(reason) {
 }
 
 /**
- * A server can take seconds to answer, and what is typed meanwhile would be wiped.
+ * A server can take seconds to answer, and its answer would undo what is typed or disconnected meanwhile.
  * @param {boolean} isBusy
  */
 function showBusy(isBusy) {
   byId("connect").textContent = isBusy ? "Connecting…" : "Connect";
-  address.readOnly = isBusy;
+  address.readOnly = byId("disconnect").disabled = isBusy;
 }
 
 /** Consent is for one address, and names it. */
@@ -103,6 +103,8 @@ export function bindServerForm() {
   byId("connection").addEventListener("submit", connect);
   byId("disconnect").addEventListener("click", () => use({ server: "", token: "" }));
   chrome.storage.local.onChanged.addListener(({ server, token }) => (server || token) && showSaved());
+  // A YouTube tab can meet a failure, or see it end, while this page is in view.
+  chrome.storage.session.onChanged.addListener(showSaved);
   addEventListener("focus", showSaved);
   showSaved();
 }
