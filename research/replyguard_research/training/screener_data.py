@@ -1,36 +1,49 @@
 """What the screener is trained on. It is cheap, so it reads nearly everything, and learns languages."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, softmax
 
-from replyguard_research.datasets.columns import LANGUAGES, READ_LANGUAGES, SCORES
+from replyguard_research.datasets.columns import (
+    COLUMNS,
+    LANGUAGES,
+    READ_LANGUAGES,
+    SCORES,
+    TARGETS,
+    TOPICS,
+    places,
+)
+from replyguard_research.training.answers import ENCODERS, run_encoders
 from replyguard_research.training.preparation import WINDOW
 from replyguard_research.training.training_data import TrainingData
 
-_ORDINARY_ENGLISH = 90_000  # Of the unlabelled comments in which a word model sees nothing.
+_MOST_TAUGHT = 80_000  # Of one set.
 _EACH_OTHER_LANGUAGE = 600
 # Their rude words are often those of a language that the model reads.
 _RELATED = ["bn", "tl", "uk"]
 
 
-def screener_pass(source: TrainingData, rounds: str, seed: int, *more: pd.DataFrame) -> pd.DataFrame:
+def with_encoders_answers(source: TrainingData, work: Path) -> pd.DataFrame:
+    """The rows that we have not labelled, with the encoders' probabilities as their labels."""
+    rows = source.unlabelled().sample(frac=source.share, random_state=0)
+    read = rows[rows.language.isin([*READ_LANGUAGES, ""])].groupby("source").head(_MOST_TAUGHT)
+    logits = run_encoders(work, read)[:, -1]
+    choices = [softmax(logits[:, places(names)], 1) for names in (TARGETS, TOPICS)]
+    answers = pd.DataFrame(np.hstack([expit(logits[:, places(SCORES)]), *choices]), read.index, COLUMNS)
+    answers["spam"] = read.spam.fillna(answers.spam)
+    return read.assign(**answers)
+
+
+def screener_pass(source: TrainingData, taught: pd.DataFrame, seed: int) -> pd.DataFrame:
     public = source.public().sample(frac=source.share, random_state=seed)
-    labelled = public[public.abusive.notna() & ~public.key.isin(source.labelled(rounds).key)]
-    is_ordinary = labelled.source.str.match("youtube/|train/goemotions") & (labelled.language == "en")
-    written = source.prepared.with_ids(source.written(rounds))
-    own = [
-        source.own_pass(encoder, rounds, 100 * seed + copy)
-        for encoder in ("english", "multilingual")
-        for copy in range(2)
-    ]
-    parts = [
-        labelled[~is_ordinary].assign(weight=0.4),
-        labelled[is_ordinary].head(_ORDINARY_ENGLISH).assign(weight=0.5),
-    ]
+    written = source.prepared.with_ids(source.written())
+    own = [source.own_pass(encoder, seed + 10 * copy) for encoder in ENCODERS for copy in range(2)]
     examples = pd.concat(
-        [*parts, *own, *more, _other_languages(source, pd.concat([public, written]), seed)], ignore_index=True
+        [taught.assign(weight=0.7), *own, _other_languages(source, pd.concat([public, written]), seed)],
+        ignore_index=True,
     )
 
     is_wording, codes = (

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, log_softmax
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
@@ -25,21 +26,27 @@ _HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 def fit(
     network: nn.Module,
-    examples: pd.DataFrame,
+    passes: Sequence[pd.DataFrame],
     checkpoint: Path,
     *,
     rate: float,
     word_rate: float,
-    batch_tokens: int = 800,
+    batch_tokens: int = 1400,
 ) -> None:
-    """One pass. `examples` has `ids`, any of COLUMNS (NaN where unknown), and optionally `weight`.
+    """Each pass has `ids`, any of COLUMNS (NaN where unknown), and optionally `weight`.
 
     For a network that tells languages, `token_languages` has the language of each token, or -1.
     """
+    examples = pd.concat(passes, keys=range(len(passes)))
     ids = [network.framed(row) for row in examples.ids]
     targets = torch.tensor(examples.reindex(columns=COLUMNS).to_numpy(np.float32))
     weights = torch.tensor(examples.reindex(columns=["weight"]).weight.fillna(1).to_numpy(np.float32))
-    batches = batches_by_length(ids, batch_tokens)
+    numbers = examples.index.get_level_values(0)
+    batches = [
+        rows[batch].tolist()
+        for rows in (np.flatnonzero(numbers == number) for number in range(len(passes)))
+        for batch in batches_by_length([ids[row] for row in rows], batch_tokens)
+    ]
     optimisers = _optimisers(network, rate, word_rate)
     peaks = [group["lr"] for optimiser in optimisers for group in optimiser.param_groups]
     parts = [network, *optimisers]
@@ -117,7 +124,8 @@ def _optimisers(network: nn.Module, rate: float, word_rate: float) -> list[torch
 
 
 def _forward(network: nn.Module, ids: list[list[int]]) -> dict[str, Tensor]:
-    with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+    # On texts this short, the fused attention takes a third of the time of a step.
+    with torch.autocast("cpu", enabled=_HAS_BFLOAT16), sdpa_kernel(SDPBackend.MATH):
         outputs = network(*padded(ids))
     return {name: output.float() for name, output in outputs.items()}
 
