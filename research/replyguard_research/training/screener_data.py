@@ -28,7 +28,7 @@ _RELATED = ["bn", "tl", "uk"]
 
 def with_encoders_answers(source: TrainingData, work: Path) -> pd.DataFrame:
     """The rows that we have not labelled, with the encoders' probabilities as their labels."""
-    rows = source.unlabelled().sample(frac=source.share, random_state=0)
+    rows = source.unlabelled.sample(frac=source.share, random_state=0)
     read = rows[rows.language.isin([*READ_LANGUAGES, ""])].groupby("source").head(_MOST_TAUGHT)
     logits = run_encoders(work, read)[:, -1]
     choices = [softmax(logits[:, places(names)], 1) for names in (TARGETS, TOPICS)]

@@ -45,6 +45,7 @@ class TrainingData:
         rows = self.prepared.public[["key", "source", "split", "text", "parent_text", "ids"]]
         return with_targets(labels.merge(rows[rows.split == split], on="key"))
 
+    @cached_property
     def unlabelled(self) -> pd.DataFrame:
         """The rows that have only their set's label, if any."""
         rows = self.public()
@@ -93,12 +94,12 @@ class TrainingData:
             # Labels without profanity say less, and the English base model has learnt them already.
             own = own[is_english & (draws < np.where(own.profanity.isna() & ~is_severe, 0.5, 1))]
             extra = [add_noise(fill_templates(8, seed), seed), self._caaldyc()]
-            public = choose(self.unlabelled(), ENGLISH_QUOTAS, self.share, seed)
+            public = choose(self.unlabelled, ENGLISH_QUOTAS, self.share, seed)
         else:
             # What it learns in English carries over, and the other languages have few severe cases.
             own = own[~is_english | (draws < np.where(is_severe | (own.source == "written"), 0.5, 0.15))]
             extra = []
-            public = choose(self.unlabelled(), MULTILINGUAL_QUOTAS, 0.4 * self.share, seed)
+            public = choose(self.unlabelled, MULTILINGUAL_QUOTAS, 0.4 * self.share, seed)
         examples = pd.concat(
             [
                 own,
