@@ -68,6 +68,7 @@ def test_a_model_is_measured_on_and_adapted_to_ones_own_labels(tmp_path, replygu
         ([], "text,label\nhello,0\nthere,2\n", "3: The label is '2'"),
         ([], "text,toxic\nhello,0\n", "name it with --label-column"),
         (["--label-column", "toxic"], '{"text": "hello", "toxic": false}\n', "0 abusive and 1 clean"),
+        ([], "text;label\nhello;0,8\nthere;0,2\nyou;0,9\n", "2 abusive and 1 clean"),
         (["--share", "0.5"], "", "--share does not go with --labels"),
         (["--data", "."], "", "either --labels FILE or --data DIR"),
     ],

@@ -49,8 +49,8 @@ def test_trusting_a_name_trusts_none_of_its_words(viewer):
     assert [state for state, _ in viewer.marks().values()] == ["abusive"] * 5 + ["clean"] * 3
 
 
-def test_invisible_characters_in_a_copied_handle_do_not_count(viewer):
-    viewer.choose(trustedAuthors="\u200b@ana\n\u202a@bo\u202c")
+def test_invisible_characters_or_a_full_stop_around_a_handle_do_not_count(viewer):
+    viewer.choose(trustedAuthors="\u200b@ana.\n\u202a@bo\u202c")
 
     viewer.watch([Post(INSULT, author=author) for author in ("@ana", "@bo", "@cy")])
 

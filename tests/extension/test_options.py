@@ -42,7 +42,7 @@ def test_a_connect_link_sets_address_and_token_until_it_is_revoked(viewer, optio
         expect(options.get_by_role("alert")).to_contain_text("needs a token")
 
         token = tokens.issue_token("Fans")
-        connect(options, f" {url}/viewers#token={token} ")
+        connect(options, f" {url}/viewers#token={token}. ")
         expect(status).to_have_text(f"Connected to {url.removeprefix('http://')}.")
         connect(options, url)
         expect(options.get_by_label(ADDRESS)).to_have_value("")

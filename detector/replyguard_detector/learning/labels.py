@@ -42,6 +42,6 @@ def _is_abusive(label: str, place: str) -> bool:
     if plain(label) in _WORDS:
         return _WORDS[plain(label)]
     with suppress(ValueError):
-        if 0 <= (share := float(label)) <= 1:
+        if 0 <= (share := float(label.replace(",", "."))) <= 1:
             return share >= 0.5
     raise FileError(f"{place}: The label is {label[:40]!r}. Write 1 for abusive and 0 for clean.")

@@ -32,7 +32,8 @@ export function isExposed(server) {
  * @returns {{server: string, token: string | null} | undefined} The token is null unless a link gave one.
  */
 export function readConnection(pasted) {
-  const text = pasted.trim();
+  // A link copied from the end of a sentence brings its full stop.
+  const text = pasted.trim().replace(/\.$/, "");
   const hasScheme = text.includes("://");
   const address = hasScheme ? text : `https://${text}`;
   // Two addresses run together can parse as a third.

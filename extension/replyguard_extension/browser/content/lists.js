@@ -12,7 +12,8 @@ function linesOf(list) {
  */
 function handleOf(author) {
   // A handle copied from a page can bring invisible characters, such as marks of direction.
-  const visible = author.replace(/\p{Cf}/gu, "").trim();
+  // None ends in a full stop, though a typed list may.
+  const visible = author.replace(/\p{Cf}|\.\s*$/gu, "").trim();
   const inAddress = visible.match(/^(?:\S*youtube\.com)?\/@([^/?#]+)/)?.[1];
   const handle = inAddress && new URLSearchParams(`handle=${inAddress}`).get("handle");
   return (handle?.replace(/\p{Cf}/gu, "") ?? visible.replace(/^@/, "")).toLowerCase();
