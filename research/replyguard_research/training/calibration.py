@@ -12,7 +12,7 @@ from replyguard_research.datasets.columns import COLUMNS, KINDS, SCORES, places
 from replyguard_research.training.networks.export import Stage
 
 # Most labelled comments were picked for being hard. Those drawn at random stand for the bulk of traffic.
-RANDOM_WEIGHT, WRITTEN_WEIGHT = 6, 0.5
+RANDOM_WEIGHT, WRITTEN_WEIGHT = 6, 0.15
 # English has enough labelled YouTube comments, so its rows from other sites count for less.
 OTHER_SITE_WEIGHT = 0.5
 # How many needless looks at a clean comment one missed abusive one is worth. The other languages' rows
@@ -21,6 +21,8 @@ ENGLISH_MISS_COST = 1.7
 # For each output that sends a window on: the share of its right flags that one gate may cost.
 GATE_LOSS = {"abusive": 0.006, "threat": 0.01, "sexual": 0.02, "spam": 0.02}
 SCREENER_SHARE = 0.3  # In the topic and the target.
+# Politics and religion are rare, so the networks lean to neither. This lean back costs no F1 on traffic.
+OTHER_TOPIC_SHIFT = -1.0
 HOLD_PRECISION = 0.95
 
 
@@ -29,18 +31,20 @@ def fit_stage(
 ) -> Stage:
     """Only an encoder's last layer knows the topic and the target better than the screener."""
     share, size = SCREENER_SHARE if is_last else 1.0, len(COLUMNS)
-    stage = Stage(np.full(size, share), (1 - share) * np.eye(size))
+    stage = Stage(share * np.eye(size), (1 - share) * np.eye(size))
+    stage.shift[COLUMNS.index("other")] = OTHER_TOPIC_SHIFT
+    # Each score is read from all of them: abuse that is of no kind is often no abuse.
+    scores = places(SCORES)
+    signs = np.c_[screened[:, scores], encoded[:, scores]]
     for place, name in enumerate(SCORES):
         known = validation[name].notna().to_numpy()
         truth = validation[name][known] >= 0.5
-        # A kind is likelier where the comment is abusive at all.
-        inputs = [place, COLUMNS.index("abusive")] if name in KINDS else [place]
         # A quick trial has too few rows to go by.
         if min(truth.sum(), (~truth).sum()) >= 20:
-            signs = np.c_[screened[:, place], encoded[:, inputs]][known]
-            line = LogisticRegression().fit(signs, truth, _weights(validation, name)[known])
-            stage.of_screener[place], stage.shift[place] = line.coef_[0, 0], line.intercept_.item()
-            stage.of_encoder[inputs, place] = line.coef_[0, 1:]
+            line = LogisticRegression(max_iter=500)
+            line.fit(signs[known], truth, _weights(validation, name)[known])
+            stage.of_screener[scores, place], stage.of_encoder[scores, place] = line.coef_.reshape(2, -1)
+            stage.shift[place] = line.intercept_.item()
     return stage
 
 
@@ -56,7 +60,7 @@ def _weights(validation: pd.DataFrame, name: str) -> np.ndarray:
 
 
 def log_odds(stage: Stage, screened: np.ndarray, encoded: np.ndarray) -> np.ndarray:
-    return np.asarray(screened * stage.of_screener + encoded @ stage.of_encoder + stage.shift)
+    return np.asarray(screened @ stage.of_screener + encoded @ stage.of_encoder + stage.shift)
 
 
 def with_gates(stage: Stage, validation: pd.DataFrame, here: np.ndarray, last: np.ndarray) -> Stage:

@@ -16,10 +16,11 @@ from replyguard_research.training.networks.export import Stage, export_encoder
 from replyguard_research.training.networks.fitting import fit
 from replyguard_research.training.networks.screener import Screener, initial_vectors
 from replyguard_research.training.preparation import prepare
-from replyguard_research.training.screener_data import screener_pass, with_encoders_answers
+from replyguard_research.training.pseudo_labels import with_pseudo_labels
+from replyguard_research.training.screener_data import screener_pass
 from replyguard_research.training.training_data import TrainingData
 
-PASSES = 3
+PASSES = {"english": 3, "multilingual": 2, "screener": 2}
 # The learning rates of the layers and of the word vectors.
 RATES = {"english": (1e-4, 4e-4), "multilingual": (1.4e-4, 6e-4)}
 SCREENER_WIDTHS = {"english": 32, "multilingual": 64}
@@ -47,7 +48,7 @@ class Run:
         if not self.bases[name].knows_abuse:
             checkpoint = self.work / f"{name}-public.pt"
             fit(encoder, [self.examples.public_pass(name)], checkpoint, rate=2e-4, word_rate=1e-3)
-        passes = [self.examples.own_pass(name, 10 * number) for number in range(PASSES)]
+        passes = [self.examples.own_pass(name, 10 * number) for number in range(PASSES[name])]
         rate, word_rate = RATES[name]
         fit(encoder, passes, self.work / f"{name}.pt", rate=rate, word_rate=word_rate)
         return encoder
@@ -64,8 +65,9 @@ class Run:
             for name, width in SCREENER_WIDTHS.items()
         )
         screener = Screener(initial_vectors(sources))
-        taught = with_encoders_answers(self.examples, self.work)
-        passes = [screener_pass(self.examples, taught, 100 * number) for number in range(1, PASSES + 1)]
+        taught = with_pseudo_labels(self.examples, self.work)
+        seeds = [100 * (number + 1) for number in range(PASSES["screener"])]
+        passes = [screener_pass(self.examples, taught, seed) for seed in seeds]
         fit(screener, passes, self.work / "screener.pt", rate=2e-3, word_rate=8e-3, batch_tokens=3000)
         return screener
 

@@ -1,40 +1,18 @@
 """What the screener is trained on. It is cheap, so it reads nearly everything, and learns languages."""
 
 import random
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, softmax
 
-from replyguard_research.datasets.columns import (
-    COLUMNS,
-    LANGUAGES,
-    READ_LANGUAGES,
-    SCORES,
-    TARGETS,
-    TOPICS,
-    places,
-)
-from replyguard_research.training.answers import ENCODERS, run_encoders
+from replyguard_research.datasets.columns import LANGUAGES, READ_LANGUAGES, SCORES
+from replyguard_research.training.answers import ENCODERS
 from replyguard_research.training.preparation import WINDOW
 from replyguard_research.training.training_data import TrainingData
 
-_MOST_TAUGHT = 80_000  # Of one set.
 _EACH_OTHER_LANGUAGE = 600
 # Their rude words are often those of a language that the model reads.
 _RELATED = ["bn", "tl", "uk"]
-
-
-def with_encoders_answers(source: TrainingData, work: Path) -> pd.DataFrame:
-    """The rows that we have not labelled, with the encoders' probabilities as their labels."""
-    rows = source.unlabelled.sample(frac=source.share, random_state=0)
-    read = rows[rows.language.isin([*READ_LANGUAGES, ""])].groupby("source").head(_MOST_TAUGHT)
-    logits = run_encoders(work, read)[:, -1]
-    choices = [softmax(logits[:, places(names)], 1) for names in (TARGETS, TOPICS)]
-    answers = pd.DataFrame(np.hstack([expit(logits[:, places(SCORES)]), *choices]), read.index, COLUMNS)
-    answers["spam"] = read.spam.fillna(answers.spam)
-    return read.assign(**answers)
 
 
 def screener_pass(source: TrainingData, taught: pd.DataFrame, seed: int) -> pd.DataFrame:

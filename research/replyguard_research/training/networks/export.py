@@ -20,9 +20,9 @@ DAMNING, NEARLY = -0.5, 1.0
 
 @dataclass(frozen=True)
 class Stage:
-    """A stage's log-odds: `screener's logits * of_screener + encoder's logits @ of_encoder + shift`."""
+    """A stage's log-odds: `screener's logits @ of_screener + encoder's logits @ of_encoder + shift`."""
 
-    of_screener: np.ndarray = field(default_factory=lambda: np.zeros(len(COLUMNS)))
+    of_screener: np.ndarray = field(default_factory=lambda: np.zeros((len(COLUMNS), len(COLUMNS))))
     of_encoder: np.ndarray = field(default_factory=lambda: np.eye(len(COLUMNS)))
     shift: np.ndarray = field(default_factory=lambda: np.zeros(len(COLUMNS)))
     # The next stage runs if any column's log-odds reach its gate.
@@ -38,7 +38,7 @@ def export_screener(screener: Screener, vocabulary: Vocabulary, stage: Stage, fi
     highest, mean = (graph.add(pool, features, axes=[1], keepdims=0) for pool in ("ReduceMax", "ReduceMean"))
     hidden = graph.add("Relu", graph.linear(screener.hidden, graph.add("Concat", highest, mean, axis=1)))
     logits = graph.linear(screener.head, hidden)
-    log_odds = graph.add("Add", graph.add("Mul", logits, stage.of_screener), stage.shift)
+    log_odds = graph.add("Add", graph.add("MatMul", logits, stage.of_screener), stage.shift)
 
     far = graph.add("Unsqueeze", graph.linear(screener.far_language, mean), [1])
     by_token = graph.add(
@@ -143,7 +143,7 @@ def _passes(graph: Graph, log_odds: str, stage: Stage) -> str:
 
 
 def _blend(graph: Graph, stage: Stage, logits: str) -> str:
-    parts = graph.add("Mul", "logits", stage.of_screener), graph.add("MatMul", logits, stage.of_encoder)
+    parts = graph.add("MatMul", "logits", stage.of_screener), graph.add("MatMul", logits, stage.of_encoder)
     return graph.add("Sum", *parts, stage.shift)
 
 
