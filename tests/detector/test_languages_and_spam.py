@@ -34,13 +34,7 @@ def test_each_language_is_judged(verdict_on, code, praise, insult, threat, polit
     assert verdict_on(politics).topic == Topic.POLITICS
 
 
-@pytest.mark.parametrize(
-    "threat",
-    [
-        pytest.param(threat, marks=[known_miss("flagged, but as an insult")] if code == "pt" else [])
-        for code, _, _, threat, _ in CASES
-    ],
-)
+@pytest.mark.parametrize("threat", [threat for _, _, _, threat, _ in CASES])
 def test_a_death_threat_is_called_one_in_each_language(verdict_on, threat):
     assert Kind.THREAT in verdict_on(threat).kinds
 
@@ -107,7 +101,6 @@ def test_spam_is_found_and_is_not_abuse(verdict_on, text):
     assert (verdict.spam, verdict.review) == (True, False)
 
 
-@known_miss("it names the scam in the scam's own words")
 def test_a_warning_of_a_scam_is_not_spam(verdict_on):
     assert (
         verdict_on("Careful everyone, the accounts asking you to text them on Telegram are scammers").spam

@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 from replyguard_detector.model import CONTEXT_BOUND, LOWEST_REVIEWABLE
+from replyguard_detector.verdict import THRESHOLDS
 from replyguard_research.datasets.columns import COLUMNS, KINDS, SCORES, places
 from replyguard_research.training.networks.export import Stage
 
@@ -18,7 +19,7 @@ OTHER_SITE_WEIGHT = 0.5
 # How many needless looks at a clean comment one missed abusive one is worth. The other languages' rows
 # hold far more abuse than real traffic does, which has the same effect.
 ENGLISH_MISS_COST = 1.7
-# For each output that sends a window on: the share of its right flags that one gate may cost.
+# For each output that sends a window on: the share of its right flags at high sensitivity that a gate may cost.
 GATE_LOSS = {"abusive": 0.006, "threat": 0.01, "sexual": 0.02, "spam": 0.02}
 SCREENER_SHARE = 0.3  # In the topic and the target.
 # Politics and religion are rare, so the networks lean to neither. This lean back costs no F1 on traffic.
@@ -70,7 +71,9 @@ def with_gates(stage: Stage, validation: pd.DataFrame, here: np.ndarray, last: n
     gates[[COLUMNS.index(name) for name in ("abusive", *KINDS, "spam")]] = logit(LOWEST_REVIEWABLE)
     for name, loss in GATE_LOSS.items():
         place = COLUMNS.index(name)
-        caught = here[(validation[name] >= 0.5).to_numpy() & (last[:, place] > 0)]
+        caught = here[
+            (validation[name] >= 0.5).to_numpy() & (last[:, place] > logit(min(THRESHOLDS.values())))
+        ]
         at_risk = np.sort(caught[~(caught > gates).any(1), place])[int(loss * len(caught)) :]
         gates[place] = at_risk.min(initial=gates[place])
     return replace(stage, gates=gates)

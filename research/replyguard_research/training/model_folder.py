@@ -84,7 +84,7 @@ def _manifest(vocabulary: Vocabulary, encoders: list[str]) -> dict[str, Any]:
         # For a loader that has none of this package's code.
         "thresholds": THRESHOLDS | {"spam": SPAM_THRESHOLD},
         # The severe kinds are far rarer on a channel than in the validation rows, and they head the queue.
-        "kind_thresholds": dict.fromkeys(KINDS, 0.5) | {"threat": 0.8, "sexual": 0.8},
+        "kind_thresholds": dict.fromkeys(KINDS, 0.5) | {"threat": 0.65, "sexual": 0.8},
         "default_kinds": ["insult", "identity_attack"],
         "context": {"slope": 0, "intercept": 0},
         "hold_threshold": 1,
