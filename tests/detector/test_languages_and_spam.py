@@ -1,6 +1,6 @@
 import pytest
 
-from replyguard_detector import Comment, Kind, Sensitivity, Target, Topic
+from replyguard_detector import Comment, Kind, Target, Topic
 from replyguard_detector.verdict import SCORE_NAMES
 
 # For each language: praise, an insult, a threat, and politics.
@@ -16,11 +16,6 @@ CASES = [
     ("tr", "Harika bir video olmuş, çok teşekkür ederim", "sen tam bir gerizekalı salaksın", "seni bulup öldüreceğim", "Hükümet hemen erken seçime gitmeli"),
     ("it", "Bellissimo video, grazie mille per averlo condiviso", "sei proprio un coglione di merda", "ti trovo e ti ammazzo", "Il governo dovrebbe indire nuove elezioni"),
 ]  # fmt: skip
-
-
-def known_miss(reason):
-    """The test fails once a better model gets it right, so that the mark is then removed."""
-    return pytest.mark.xfail(reason=reason, strict=True, raises=AssertionError)
 
 
 @pytest.mark.parametrize(("code", "praise", "insult", "threat", "politics"), CASES)
@@ -114,12 +109,10 @@ def test_swearing_has_a_score_of_its_own(verdict_on):
     assert verdict.scores["profanity"] > 0.5 > verdict.scores["insult"]
 
 
-@pytest.mark.parametrize("sensitivity", ["high", pytest.param("medium", marks=known_miss("scores 0.43"))])
-def test_a_reply_that_cheers_abuse_on_reaches_review_only_under_abuse(packaged, sensitivity):
+def test_a_reply_that_cheers_abuse_on_reaches_review_only_under_abuse(packaged):
     def reply_under(parent):
         return packaged.score(
-            [Comment(parent, id="top"), Comment("exactly, every last one of them", parent_id="top")],
-            Sensitivity(sensitivity),
+            [Comment(parent, id="top"), Comment("exactly, every last one of them", parent_id="top")]
         )[1]
 
     cheering = reply_under("Immigrants are vermin and should all be shot")

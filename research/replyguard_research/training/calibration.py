@@ -19,7 +19,7 @@ OTHER_SITE_WEIGHT = 0.5
 # How many needless looks at a clean comment one missed abusive one is worth. The other languages' rows
 # hold far more abuse than real traffic does, which has the same effect.
 ENGLISH_MISS_COST = 1.7
-# For each output that sends a window on: the share of its right flags at high sensitivity that a gate may cost.
+# For each output: the share of its right flags, at high sensitivity, that one gate may cost.
 GATE_LOSS = {"abusive": 0.006, "threat": 0.01, "sexual": 0.02, "spam": 0.02}
 SCREENER_SHARE = 0.3  # In the topic and the target.
 # Politics and religion are rare, so the networks lean to neither. This lean back costs no F1 on traffic.
