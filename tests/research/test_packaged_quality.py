@@ -27,18 +27,18 @@ def validation():
 
 def test_severe_abuse_of_every_group_is_caught():
     severe = with_verdicts(read_own("validation/severe.tsv"))
-    assert severe.flagged.mean() >= 0.82
-    assert severe.groupby("group").flagged.mean().min() >= 0.73
+    assert severe.flagged.mean() >= 0.87
+    assert severe.groupby("group").flagged.mean().min() >= 0.83
 
 
 def test_abuse_is_caught_and_clean_cases_are_left_alone(validation):
-    assert roc_auc_score(validation.abusive, validation.score) >= 0.905
-    assert validation.query("abusive == 1").flagged.mean() >= 0.72
-    assert validation.query("abusive == 0").flagged.mean() <= 0.07
+    assert roc_auc_score(validation.abusive, validation.score) >= 0.93
+    assert validation.query("abusive == 1").flagged.mean() >= 0.77
+    assert validation.query("abusive == 0").flagged.mean() <= 0.06
 
 
 def test_kinds_and_topics_agree_with_the_labels(validation):
     caught = validation.query("abusive == 1 and flagged")
     right = [any(kind in case.kinds for kind in case.found_kinds) for case in caught.itertuples()]
-    assert sum(right) / len(right) >= 0.83
-    assert f1_score(validation.topic, validation.found_topic, average="macro") >= 0.845
+    assert sum(right) / len(right) >= 0.87
+    assert f1_score(validation.topic, validation.found_topic, average="macro") >= 0.87
