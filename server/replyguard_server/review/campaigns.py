@@ -20,7 +20,7 @@ class Campaign:
     id: int
     # All that a decision on the card applies to.
     comment_ids: list[int]
-    accounts: int
+    accounts: int | None  # None where an imported file does not name every author.
     # The id of the first comment with each text, oldest first, and how many have that text.
     copies: dict[int, int]
     left_out: int
@@ -48,10 +48,11 @@ def _campaign(selection: Selection, campaign_id: int, size: int) -> Campaign:
         if len(firsts) < MOST_TEXTS:
             firsts.setdefault(text_hash, id)
     shown = [row for row in rows if row.text_hash in firsts]
+    authors = {row.author_id for row in shown}
     return Campaign(
         campaign_id,
         [row.id for row in shown],
-        len({row.author_id or row.id for row in shown}),
+        None if None in authors else len(authors),
         Counter(firsts[row.text_hash] for row in shown),
         max(0, size - len(shown)),
     )

@@ -41,6 +41,14 @@ def test_each_comment_is_on_one_card_and_a_card_decides_only_the_texts_that_it_s
         assert len(paging.page_of(selection.changed(campaign=3), None).comments) == len(large)
 
 
+def test_a_campaign_without_authors_claims_no_number_of_accounts(site, channel, owner):
+    members = spam(site, channel, 1, "Ask Odile", "Ask Odile today")
+    for member in members:
+        member.author_id = None
+    save(site, *members)
+    assert "<strong>Campaign of 2 comments</strong>" in owner.get("/channels/1/review?tab=spam").text
+
+
 def test_one_decision_covers_a_campaign_but_no_comment_that_joined_or_changed_since(site, channel, page):
     connect(site, channel)
     video = add_video(site, channel)
