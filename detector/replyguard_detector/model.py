@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from replyguard_detector.errors import ReplyguardError
-from replyguard_detector.verdict import THRESHOLDS, Kind, Target, Topic
+from replyguard_detector.verdict import DEFAULT_SENSITIVITY, THRESHOLDS, Kind, Target, Topic
 
 if TYPE_CHECKING:
     from replyguard_detector.portable.screening import Screener
@@ -104,9 +104,14 @@ def open_model(folder: Path) -> tuple[Model, float]:
                 f"its successor with `replyguard train --english {folder} --data DATA --out NEW`."
             )
         model: Model = importlib.import_module(FORMATS[manifest["format"]]).load(folder, manifest)
+        # A fault in the manifest must stop the start, not the first abusive comment.
+        first, second = model.predict(["You are an idiot", "Eres un idiota de mierda"])
+        model.context_shifts([InThread(first, [second], is_reply=True)])
+        if not THRESHOLDS[DEFAULT_SENSITIVITY] <= manifest["hold_threshold"] <= 1:
+            raise ValueError("hold_threshold must be from 0.5 to 1")
         return model, float(manifest["hold_threshold"])
     except ReplyguardError:
         raise
     except Exception as error:  # ONNX Runtime and tokenizers raise bare Exceptions for a damaged file.
-        cause = " ".join(repr(error).split())
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
         raise ReplyguardError(f"The model in {folder} cannot be loaded: {cause}. {remedy}") from error

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -7,7 +8,7 @@ import pytest
 
 from replyguard_detector import Comment, Detector, verdict
 from replyguard_detector.errors import ReplyguardError
-from replyguard_detector.model import MANIFEST, PACKAGED, find_folder
+from replyguard_detector.model import MANIFEST, PACKAGED, find_folder, read_manifest
 
 
 @pytest.fixture
@@ -32,6 +33,22 @@ def test_a_damaged_folder_gives_one_line_that_names_it(copy, name, damage):
         Detector(copy)
     assert str(copy) in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def test_a_missing_file_is_named(copy):
+    (copy / "tokenizer.json").unlink()
+    with pytest.raises(ReplyguardError, match=r"tokenizer\.json"):
+        Detector(copy)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [{"kind_thresholds": None}, {"encoders": ["english.onnx"]}, {"context": {}}, {"hold_threshold": -1}],
+)
+def test_a_manifest_that_would_fail_later_is_refused_at_once(copy, edit):
+    (copy / MANIFEST).write_text(json.dumps(read_manifest(copy) | edit))
+    with pytest.raises(ReplyguardError, match="cannot be loaded"):
+        Detector(copy)
 
 
 def test_a_folder_of_release_0_1_is_refused_with_the_upgrade_step(tmp_path):

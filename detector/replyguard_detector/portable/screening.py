@@ -33,7 +33,7 @@ class Screened:
 
 class Screener:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer = Tokenizer.from_buffer((folder / TOKENIZER).read_bytes())
         self._network = Network(folder / SCREENER)
         self._windows, self._languages = manifest["windows"], manifest["languages"]
 
