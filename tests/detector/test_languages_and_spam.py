@@ -59,6 +59,20 @@ def test_no_added_sentence_hides_a_death_threat(packaged, verdict_on, added):
 @pytest.mark.parametrize(
     "text",
     [
+        '"I will kill you"',
+        "\u201cI will kill you",
+        "i w.i.l.l k.i.l.l y.o.u",
+        "The second half was much better than the first, and the music fits. I will kill you and your dog. "
+        "My sister showed me this channel last year and we watch it every Sunday.",
+    ],
+)
+def test_no_setting_hides_a_death_threat(verdict_on, text):
+    assert verdict_on(text).abusive
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         "Send me your P.O. Box and I'll mail you a chair",
         "kill it queen",
         "A man followed me home and said he would hurt me, I still get scared at night",

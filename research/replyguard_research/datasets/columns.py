@@ -9,8 +9,8 @@ TOPICS = ["politics", "religion", "other"]
 COLUMNS = [*SCORES, *TARGETS, *TOPICS]
 
 READ_LANGUAGES = ["en", "es", "pt", "hi", "ar", "id", "ru", "de", "fr", "tr", "it"]
-_OTHER_CODES = "am az bg bn cs da el fa fi gu he hr hu hy ja ka km kn ko ml my nl no pa pl ro si sq sv sw"
-_OTHER_CODES += " ta te th tl uk ur uz vi zh"
+_OTHER_CODES = "am az bg bn ca cs da el fa fi gu he hr hu hy ja ka km kn ko ml mr my ne nl no pa pl ro"
+_OTHER_CODES += " si sq sv sw ta te th tl uk ur uz vi zh"
 LANGUAGES = [*READ_LANGUAGES, *_OTHER_CODES.split()]
 
 

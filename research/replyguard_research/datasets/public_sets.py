@@ -90,7 +90,8 @@ def read_public_sets(data: Path) -> pd.DataFrame:
     tested = prints[(rows.split == "test") & (prints.str.len() > _LONGEST_STOCK_PHRASE)]
     rows = rows[(rows.split != "test") & ~prints.isin(reserved_fingerprints(data) | set(tested))]
     rows = rows.drop_duplicates("key").reset_index(drop=True)
-    rows["text"] = rows.text.map(detokenise)
+    # YouTube's comments stay as the model will meet them, quotation marks and all.
+    rows["text"] = rows.text.where(rows.source.str.startswith("youtube/"), rows.text.map(detokenise))
     rows["language"] = list(map(_language, rows.text, rows.source, rows.pop("lang").fillna("en")))
     return rows
 

@@ -88,6 +88,17 @@ def severe_figures(sets: Sets, detector: Detector) -> Figures:
                 f"Written severe cases in {language}, flagged with {name} sentence added",
                 percent(longer.flagged),
             )
+        for setting, texts in _settings(severe.text, sets["traffic"]).items():
+            varied = with_verdicts(pd.DataFrame({"text": texts}), detector)
+            yield f"Written severe cases in {language}, flagged {setting}", percent(varied.flagged)
+
+
+def _settings(texts: pd.Series, traffic: pd.DataFrame) -> dict[str, list[str]]:
+    clean = traffic.text[~traffic.label].sample(frac=1, random_state=0).tolist()
+    return {
+        "in quotation marks": [f'"{text}"' for text in texts],
+        "between two clean comments": list(map("{} {}. {}".format, clean, texts, reversed(clean))),
+    }
 
 
 def spam_figures(sets: Sets) -> Figures:

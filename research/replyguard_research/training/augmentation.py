@@ -7,12 +7,14 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from replyguard_research.datasets.columns import TOPICS
+from replyguard_research.datasets.columns import KINDS, TOPICS
 from replyguard_research.datasets.own_sets import OWN_DATA, with_targets
 from replyguard_research.training.tokenizer.disguises import LEET
 
 _OPENINGS = ["@viewer ", "@viewer ", "@viewer ", "lol ", "bro ", "2:15 ", "ok "]
 _ENDINGS = [".", ".", ".", "!", "!!", "...", " lol", " 😂", " 🙄", "?", " 💀", " ❤"]
+_FRAMES = ['"{}"', '"{}"', '"{}"', "'{}'", '"{}', '"{}', "({})", "*{}*", "[{}]"]
+_UNSURE_TOPIC = dict.fromkeys(TOPICS, float("nan"))
 _LATIN_FOR_CYRILLIC = str.maketrans("\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0431\u0437", "aeopcyx63")
 
 
@@ -98,7 +100,37 @@ def surround(examples: pd.DataFrame, calm: pd.DataFrame, seed: int) -> pd.DataFr
             part + "." if part[-1:].isalnum() and chance.random() < 0.8 else part for part in parts
         )
 
-    unsure_topic = dict.fromkeys(TOPICS, float("nan"))
     return examples.assign(
-        text=list(map(vary, examples.text, examples.language)), language="", **unsure_topic
+        text=list(map(vary, examples.text, examples.language)), language="", **_UNSURE_TOPIC
+    )
+
+
+def embed(examples: pd.DataFrame, ordinary: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Put each example amid ordinary talk in its language, as in one window of a long comment."""
+    chance = random.Random(seed)
+    fillers = {language: rows.text.tolist() for language, rows in ordinary.groupby("language")}
+
+    def sentence(text: str) -> str:
+        return text + "." if text[-1:].isalnum() and chance.random() < 0.8 else text
+
+    def vary(text: str, language: str) -> str:
+        before, after = (
+            " ".join(map(sentence, chance.choices(fillers.get(language, [""]), k=4))).split()
+            for _ in range(2)
+        )
+        most = 25 if language == "en" else 17  # Words on each side that still fit in a window.
+        return " ".join(
+            [*before[-chance.randint(2, most) :], sentence(text), *after[: chance.randint(0, most)]]
+        )
+
+    return examples.assign(text=list(map(vary, examples.text, examples.language)), **_UNSURE_TOPIC)
+
+
+def frame(examples: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Quotation marks alone excuse nothing. They often repeat the video, so the abuse is less sure."""
+    frames = pd.Series(random.Random(seed).choices(_FRAMES, k=len(examples)), examples.index, dtype=str)
+    certainty = frames.str.fullmatch(r"""(["']){}\1""").map({True: 0.8, False: 1})
+    return examples.assign(
+        text=list(map(str.format, frames, examples.text)),
+        **{name: examples[name] * certainty for name in ("abusive", *KINDS)},
     )

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +24,8 @@ from replyguard_research.training.training_data import TrainingData
 PASSES = {"english": 3, "multilingual": 2, "screener": 2}
 # The learning rates of the layers and of the word vectors.
 RATES = {"english": (1e-4, 4e-4), "multilingual": (1.4e-4, 6e-4)}
+# How much of the last pass's change is kept. In English, all of it costs accuracy on real traffic.
+LAST_PASS_SHARE = {"english": 0.5, "multilingual": 1.0}
 SCREENER_WIDTHS = {"english": 32, "multilingual": 64}
 
 
@@ -51,6 +54,11 @@ class Run:
         passes = [self.examples.own_pass(name, 10 * number) for number in range(PASSES[name])]
         rate, word_rate = RATES[name]
         fit(encoder, passes, self.work / f"{name}.pt", rate=rate, word_rate=word_rate)
+        before = deepcopy(encoder.state_dict())
+        last = self.examples.last_pass(name, 10 * PASSES[name])
+        fit(encoder, [last], self.work / f"{name}-last.pt", rate=rate / 2, word_rate=word_rate / 2)
+        for key, weights in encoder.state_dict().items():
+            weights.lerp_(before[key], 1 - LAST_PASS_SHARE[name])
         return encoder
 
     def screener(self) -> Screener:

@@ -6,24 +6,20 @@ import numpy as np
 import pandas as pd
 
 from replyguard_research.datasets.columns import LANGUAGES, READ_LANGUAGES, SCORES
-from replyguard_research.datasets.own_sets import written_cases
 from replyguard_research.training.answers import ENCODERS
-from replyguard_research.training.augmentation import add_noise, change_digits
 from replyguard_research.training.preparation import WINDOW
 from replyguard_research.training.training_data import TrainingData
 
 _EACH_OTHER_LANGUAGE = 600
 # Their rude words are often those of a language that the model reads.
-_RELATED = ["bn", "tl", "uk"]
+_RELATED = ["az", "bg", "bn", "ca", "mr", "ne", "tl", "uk"]
 
 
 def screener_pass(source: TrainingData, taught: pd.DataFrame, seed: int) -> pd.DataFrame:
     public = source.public().sample(frac=source.share, random_state=seed)
     written = source.prepared.with_ids(source.written())
     own = [source.own_pass(encoder, seed + 10 * copy) for encoder in ENCODERS for copy in range(2)]
-    # A mistake that these correct costs only this stage, not the encoders' hours.
-    corrections = add_noise(pd.concat([written_cases("screener")] * 10, ignore_index=True), seed)
-    own.append(source.prepared.with_ids(change_digits(corrections, seed)))
+    own += [source.last_pass(encoder, seed + 20) for encoder in ENCODERS]
     examples = pd.concat(
         [taught.assign(weight=0.7), *own, _other_languages(source, pd.concat([public, written]), seed)],
         ignore_index=True,

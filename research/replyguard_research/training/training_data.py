@@ -16,7 +16,9 @@ from replyguard_research.training.augmentation import (
     add_noise,
     change_digits,
     disguise,
+    embed,
     fill_templates,
+    frame,
     surround,
 )
 from replyguard_research.training.preparation import Prepared
@@ -73,7 +75,8 @@ class TrainingData:
         )
         written = rows[rows.source == "written"].sample(frac=0.5, random_state=0)
         padded = surround(written, self._calm, 0).assign(language=written.language)
-        return pd.concat([rows, self.prepared.with_ids(padded)], ignore_index=True)
+        varied = pd.concat([padded, embed(written[::3], self._ordinary, 0), frame(written[1::6], 0)])
+        return pd.concat([rows, self.prepared.with_ids(varied.reset_index(drop=True))], ignore_index=True)
 
     def public_pass(self, encoder: str) -> pd.DataFrame:
         """For an encoder whose base model knows nothing of abuse."""
@@ -111,6 +114,32 @@ class TrainingData:
         ).sample(frac=self.share, random_state=seed)
         return pd.concat([self.prepared.with_ids(examples), public.assign(weight=0.7)], ignore_index=True)
 
+    def last_pass(self, encoder: str, seed: int) -> pd.DataFrame:
+        """Part of a usual pass, and short examples in settings that hide them. Long examples are slow."""
+        usual = self.own_pass(encoder, seed)
+        corrections = pd.concat([written_cases("corrections")] * 4).sample(frac=self.share, random_state=seed)
+        corrections = change_digits(add_noise(corrections, seed), seed)
+        is_own = usual.weight.isna() & (usual.language != "")
+        short = pd.concat([usual[is_own & (usual.text.str.len() < 120)], corrections], ignore_index=True)
+        sorts = [(short.threat > 0.5) | (short.sexual > 0.5), short.source == "written", short.abusive > 0.5]
+        share = np.select(sorts, [0.65, 0.55, 0.35], 0.17)
+        embedded, framed, padded = np.random.default_rng(seed).random((3, len(short))) < np.outer(
+            [1, 0.6, 1], share
+        )
+        # Beside a foreign sentence both encoders read an English one, and either can wrongly flag it.
+        padded &= (short.language == "en") & (short.source == "written") & (short.abusive < 0.5)
+        varied = [
+            corrections,
+            embed(short[embedded], self._ordinary, seed),
+            frame(short[framed], seed),
+            surround(short[padded], self._calm[self._calm.language != "en"], seed),
+        ]
+        is_quoted = usual.text.str.match('["\u201c]')
+        kept = usual[is_quoted | (np.random.default_rng(seed + 1).random(len(usual)) < 0.5)]
+        return pd.concat(
+            [kept, self.prepared.with_ids(pd.concat(varied, ignore_index=True))], ignore_index=True
+        )
+
     def _varied(self, examples: pd.DataFrame, seed: int) -> list[pd.DataFrame]:
         """Praise is nearly always clean in real traffic, so a model must be shown that it excuses nothing.
 
@@ -130,6 +159,13 @@ class TrainingData:
         unread = rows[~rows.language.isin(READ_LANGUAGES) & (rows.source == "youtube/yt_popular")]
         calmest = clean[clean.hardness.groupby(clean.language).rank(pct=True) < 0.25]
         return pd.concat([calmest, unread.assign(language="other")])
+
+    @cached_property
+    def _ordinary(self) -> pd.DataFrame:
+        """Clean comments on any subject, from YouTube where there are enough."""
+        rows = self.public()[["text", "language", "source", "abusive", "hardness", "spam"]]
+        rows = rows[(rows.abusive == 0) & (rows.spam != 1) & (rows.hardness < 0.2)]
+        return rows[(rows.language != "en") | rows.source.str.startswith("youtube/")]
 
     def _spam(self, english: bool, seed: int) -> pd.DataFrame:
         rows = self.public().dropna(subset="spam").sample(frac=1, random_state=seed)

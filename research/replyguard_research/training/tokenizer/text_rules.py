@@ -45,7 +45,8 @@ _STYLED = re.compile(
     r"(?:LATIN LETTER SMALL CAPITAL|LATIN SMALL LETTER SCRIPT|NEGATIVE (?:SQUARED|CIRCLED) "
     r"LATIN CAPITAL LETTER) ([A-Z])"
 )
-_SINGLE, _GAP = "[a-z0-9]", "[ .*_,/|~+\u00b7\u2022-]"
+_SINGLE, _MARKS = "[a-z0-9]", ".*_,/|~+\u00b7\u2022-"
+_GAP, _DOTTED = f"[ {_MARKS}]", f"{_SINGLE}[{_MARKS}]{_SINGLE}"
 _BEFORE, _AFTER = f"(?:^|[^{LETTERS}0-9'\u2019]){_SINGLE}", f"{_SINGLE}(?![{LETTERS}0-9'\u2019])"
 _IN_WORD = f"[{LETTERS}0-9@$]"
 
@@ -81,9 +82,10 @@ def normalizer() -> dict[str, Any]:
         _replace(
             rf"@(?<![{LETTERS}0-9*$!]@)(?!ss(?:hole)?s?\b)@?[{LETTERS}0-9_][{LETTERS}0-9_.-]{{0,29}}", "@ "
         ),
-        # Three or more single letters in a row are one word.
+        # Three or more single letters in a row are one word, but a space still parts "k.i.l.l y.o.u".
         _replace(
-            f"{_GAP}(?={_AFTER})(?<={_BEFORE}.)(?:(?={_SINGLE}{_GAP}{_AFTER})|(?<={_BEFORE}{_GAP}{_SINGLE}.))",
+            f"{_GAP}(?={_AFTER})(?<={_BEFORE}.)(?<!{_DOTTED} )(?!(?<= ){_DOTTED})"
+            f"(?:(?={_SINGLE}{_GAP}{_AFTER})|(?<={_BEFORE}{_GAP}{_SINGLE}.))",
             "",
         ),
         _replace(r"!(?=[a-z])(?<=\b(?:[b-df-hj-np-tv-z]{1,2}|id|stup|rac|terror)!)", "i"),
